@@ -1,0 +1,1 @@
+"""Models, mathematics, simulation and files. Nothing here imports Qt."""

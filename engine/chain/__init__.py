@@ -1,0 +1,1 @@
+"""Finite Markov chains: the model, its exact answers and the walk."""

@@ -1,0 +1,1 @@
+"""Target densities, their exact reference and the samplers."""

@@ -1,0 +1,1 @@
+"""The document, and the files that Lilyhop reads and writes."""

@@ -1,0 +1,1 @@
+"""Formulas as people type them. They are data, and never run as Python."""

@@ -1,0 +1,1 @@
+"""What every simulation shares: random streams, stepping and the engine thread."""

@@ -1,0 +1,1 @@
+"""Live plots that the workspaces share."""
