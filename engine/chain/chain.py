@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
+from typing import TypeAlias
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -10,12 +11,13 @@ from scipy.sparse import csr_array
 from lilyhop.engine.arrays import Floats
 
 ExactRow = dict[int, Fraction]
+Matrix: TypeAlias = "csr_array[np.float64, tuple[int, int]]"
 
 
 @dataclass(frozen=True, eq=False)
 class Chain:
     names: tuple[str, ...]
-    matrix: "csr_array[np.float64, tuple[int, int]]"  # positive entries only, in column order
+    matrix: Matrix  # positive entries only, in column order
     exact: tuple[ExactRow, ...] | None = None  # the same rows, where they are rational and few
     start: ExactRow = field(default_factory=lambda: {0: Fraction(1)})
 
@@ -42,4 +44,5 @@ class Chain:
         """Whether the two give the same walks and answers, names aside."""
         if self.size != other.size or self.start != other.start or self.exact != other.exact:
             return False
-        return self.matrix is other.matrix or (self.matrix != other.matrix).nnz == 0
+        parts = ("indptr", "indices", "data")
+        return all(np.array_equal(getattr(self.matrix, part), getattr(other.matrix, part)) for part in parts)
