@@ -1,0 +1,26 @@
+"""From a document to its simulation. Each kind's kernels are imported only when it runs."""
+
+from collections.abc import Hashable
+
+from msgspec.structs import replace
+
+from lilyhop.engine.chain.resolve import dynamics, resolve
+from lilyhop.engine.density.model import Density
+from lilyhop.engine.files.document import Document
+from lilyhop.engine.run.simulation import Simulation, Snapshot
+
+
+def start_run(document: Document) -> Simulation[Snapshot]:
+    if isinstance(document.model, Density):
+        from lilyhop.engine.density.sampling import start_sampling
+
+        return start_sampling(document.model, document.run)
+    from lilyhop.engine.chain.walk import Walk
+
+    return Walk(resolve(document.model), document.run)
+
+
+def run_key(document: Document) -> Hashable:
+    """Equal for two documents that give the same run."""
+    model = document.model
+    return model if isinstance(model, Density) else dynamics(model), replace(document.run, stop_at=None)
