@@ -1,0 +1,1 @@
+"""Exact answers about a finite chain, one topic a module."""
