@@ -1,0 +1,132 @@
+"""The numbers in cells, with whatever marks a spreadsheet's locale gave them."""
+
+import math
+import re
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import cache
+
+import numpy as np
+
+from lilyhop.engine.arrays import Floats
+from lilyhop.engine.errors import InputError
+from lilyhop.engine.files.reading.job import Job, quoted
+from lilyhop.engine.files.reading.table import Texts, texts_of
+from lilyhop.engine.numbers import parse_number
+
+DASHES = frozenset("-–—−")
+LARGEST_ENTRY = 1e300  # so that no sum overflows
+
+_NOT_PLAIN = re.compile(r"[^0-9.eE+\-\n]")
+_SPACED = re.compile(r"[+\-−]?[1-9][0-9]{0,2}(?:[ '’\xa0\u202f\u2009][0-9]{3})+(?:[.,][0-9]+)?")
+_GROUPED = {
+    mark: re.compile(rf"[+\-−]?[1-9][0-9]{{0,2}}(?:[{mark}][0-9]{{3}})+(?:[{point}][0-9]+)?")
+    for mark, point in (",.", ".,")
+}
+
+
+def plain(text: str, thousands: str = "") -> str:
+    """The spelling that `parse_number` reads, if the text is a number."""
+    text = text.removeprefix("'").removeprefix("=").strip('"')  # a spreadsheet's marks for text
+    if _SPACED.fullmatch(text):
+        text = re.sub(r"[\s'’]", "", text)
+    elif thousands and _GROUPED[thousands].fullmatch(text):
+        text = text.replace(thousands, "")
+    return text.replace(",", ".")
+
+
+def is_number(text: str) -> bool:
+    return not math.isnan(value_of(plain(text))) or any(form.fullmatch(text) for form in _GROUPED.values())
+
+
+def is_word(text: str) -> bool:
+    return bool(text) and text not in DASHES and not is_number(text)
+
+
+def is_whole(text: str) -> bool:
+    return re.fullmatch(r"-?[0-9]+(\.0*)?|[0-9]\.[0-9]+e\+[0-9]+", text) is not None and float(text) % 1 == 0
+
+
+def share(test: Callable[[str], bool], texts: Iterable[str]) -> float:
+    """The share of the filled cells that pass, or 0 if there are none."""
+    passed = [test(text) for text in texts if text]
+    return sum(passed) / max(len(passed), 1)
+
+
+def value_of(text: str) -> float:
+    """NaN unless the plain text is a number."""
+    if not _NOT_PLAIN.search(text):
+        try:
+            return float(text)
+        except ValueError:
+            return math.nan
+    number = parse_number(text)
+    if number is None:
+        return math.nan
+    return float(number) if abs(number) < LARGEST_ENTRY else math.inf
+
+
+def numbers_in(cells: Texts, thousands: str = "") -> tuple[Texts, Floats]:
+    """Each cell's plain text and its value. A blank or a dash is 0, and a word is NaN."""
+    texts = np.where(cells.astype(bool), cells, "0").ravel()
+    joined = "\n".join(texts.tolist())
+    if thousands != "." and not _NOT_PLAIN.search(joined if thousands else joined.replace(",", ".")):
+        pointed = texts_of(text.replace(",", ".") for text in texts) if "," in joined else texts
+        with suppress(ValueError):
+            return pointed.reshape(cells.shape), pointed.astype(np.float64).reshape(cells.shape)
+    respell = cache(lambda text: "0" if text in DASHES else plain(text, thousands))
+    texts = texts_of(map(respell, texts))
+    values = np.fromiter(map(cache(value_of), texts), np.float64)
+    return texts.reshape(cells.shape), values.reshape(cells.shape)
+
+
+def thousands_mark(cells: Texts) -> tuple[str, bool]:
+    """The mark that groups thousands wherever it occurs, if any, and whether it cannot be a decimal mark."""
+    texts = cells.ravel().tolist()
+    for mark, grouped in _GROUPED.items():
+        if all(grouped.fullmatch(text) or not is_number(text) for text in texts if mark in text):
+            marked = [text for text in texts if mark in text and grouped.fullmatch(text)]
+            if marked:
+                other = ".,".replace(mark, "")
+                certain = any(text.count(mark) > 1 for text in marked) or any(
+                    other in text and is_number(text) for text in texts
+                )
+                return mark, certain
+    return "", False
+
+
+def entries_in(
+    cells: Texts, separator: str, sums: Callable[[Floats], Iterable[Floats]], job: Job
+) -> tuple[Texts, Floats]:
+    """A chain's entries. 3,000 is three thousand, unless it takes 3 to make the `sums` 100."""
+    mark, certain = thousands_mark(cells)
+    if mark and not certain:
+        decimal = numbers_in(cells)
+        # A table that holds its own totals sums to twice as much.
+        fits = any(
+            np.mean(np.abs(totals / whole - 1) <= 0.02) >= 0.5
+            for totals in sums(decimal[1])
+            for whole in (1, 100, 200)
+        )
+        usual_point = mark == ("," if separator == ";" else ".")
+        read_as = job.options.read_as
+        if fits or (usual_point and read_as != "counts" and (mark == "." or read_as == "weights")):
+            return decimal
+    if mark:
+        job.note(f"The mark “{mark}” in numbers was read as grouping thousands.")
+    if not DASHES.isdisjoint(cells.ravel().tolist()):
+        job.note("A dash was read as 0.")
+    return numbers_in(cells, mark)
+
+
+def check_entries(values: Floats, written: Callable[[int], str], place: Callable[[int], str]) -> None:
+    """Refuse the first entry that no chain can have. The callables take a flat index."""
+    faulty = np.flatnonzero(~((values >= 0) & (values < LARGEST_ENTRY)))
+    if faulty.size:
+        index = int(faulty[0])
+        value = values.flat[index]
+        fault = "is negative" if value < 0 else "is too large" if value > 0 else "is not a number"
+        raise InputError(
+            f"The entry {quoted(written(index))} {place(index)} {fault}. "
+            "An entry is a probability, a percent or a count, such as 0.3, 1/3, 30% or 12."
+        )

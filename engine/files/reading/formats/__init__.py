@@ -1,0 +1,1 @@
+"""One thin step for each file format, to a table or to entries."""

@@ -1,0 +1,65 @@
+"""One read in progress: its options, and what it has to tell the user."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from lilyhop.engine.errors import InputError
+from lilyhop.engine.files.reading.options import ReadOptions
+from lilyhop.engine.files.reading.preview import PREVIEW_SIZE, Ambiguity, Choice, Preview, Refusal
+
+Progress = Callable[[float], None]
+
+
+@dataclass
+class Job:
+    options: ReadOptions = field(default_factory=ReadOptions)
+    progress: Progress | None = None
+    notes: list[str] = field(default_factory=list)
+    preview: Preview = field(default_factory=Preview)
+
+    def note(self, sentence: str) -> None:
+        if sentence not in self.notes:
+            self.notes.append(sentence)
+
+    def show(self, **understood: Any) -> None:
+        self.preview = replace(self.preview, **understood)
+
+    def advance(self, share: float) -> None:
+        if self.progress:
+            self.progress(share)
+
+    def ask(self, message: str, choices: Mapping[str, Mapping[str, Any]]) -> Ambiguity:
+        """Each choice is a label and the options that it changes."""
+        offered = list(choices.items())[:PREVIEW_SIZE]
+        return Ambiguity(message, tuple(Choice(label, replace(self.options, **to)) for label, to in offered))
+
+    @contextmanager
+    def refusing_as(self, name: str) -> Iterator[None]:
+        """Give every refusal the source's name and the preview so far."""
+        try:
+            yield
+        except InputError as error:
+            refusal = error if isinstance(error, Refusal) else Refusal()
+            refusal.args = (f"{name}: {error}",)
+            refusal.preview = self.preview
+            raise refusal from None
+
+
+def quoted(text: str) -> str:
+    shown = "".join(letter if letter.isprintable() else " " for letter in text[:60])
+    return f"“{shown}{'…' * (len(text) > 60)}”"
+
+
+def listed(texts: Sequence[str], most: int = 6) -> str:
+    """The first few, quoted, as a phrase."""
+    shown = [quoted(text) for text in texts[:most]]
+    if len(texts) > most:
+        shown.append(f"{len(texts) - most:,} more")
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def as_argument(name: str) -> str:
+    """A name as it is typed after an option."""
+    return name if name.replace(".", "").replace("_", "").isalnum() else f'"{name}"'

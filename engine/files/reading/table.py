@@ -1,0 +1,124 @@
+"""A rectangle of cell texts that remembers where each came from."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lilyhop.engine.arrays import Bools, Ints
+from lilyhop.engine.errors import InputError
+from lilyhop.engine.files.reading.job import quoted
+from lilyhop.engine.limits import MAX_TRANSITIONS
+
+MAX_CELLS = 4 * MAX_TRANSITIONS  # the longest edge list, and a column to spare
+
+Texts = NDArray[np.object_]
+Selection = slice | Bools | Ints
+ALL = slice(None)
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    cells: Texts  # without outer spaces
+    rows: Ints  # the source's numbers, from 1
+    columns: Ints
+    separator: str = ""  # empty unless the table was split from text
+
+    @property
+    def height(self) -> int:
+        return len(self.rows)
+
+    @property
+    def width(self) -> int:
+        return len(self.columns)
+
+    @cached_property
+    def filled(self) -> Bools:
+        return self.cells.astype(bool)
+
+    @property
+    def cell_range(self) -> str:
+        return f"{self.address(0, 0)}:{self.address(-1, -1)}"
+
+    def address(self, row: int, column: int) -> str:
+        return f"{column_letters(int(self.columns[column]))}{self.rows[row]}"
+
+    def place(self, row: int, column: int) -> str:
+        return f"row {self.rows[row]} (cell {self.address(row, column)})"
+
+    def line(self, row: int) -> str:
+        """A row's texts, to be quoted."""
+        return ", ".join(filter(None, self.cells[row, :20]))
+
+    def part(self, rows: Selection = ALL, columns: Selection = ALL) -> "Table":
+        cells = self.cells[rows][:, columns]
+        return replace(self, cells=cells, rows=self.rows[rows], columns=self.columns[columns])
+
+    def compact(self) -> "Table":
+        """Without its empty rows and columns."""
+        rows, columns = np.any(self.filled, axis=1), np.any(self.filled, axis=0)
+        return self if rows.all() and columns.all() else self.part(rows, columns)
+
+    def within(self, cell_range: str) -> "Table":
+        corner = r"\$?([A-Z]{1,4})\$?([0-9]{1,9})"
+        match = re.fullmatch(f"{corner}:{corner}", cell_range.strip().upper())
+        if not match:
+            raise InputError(f"The range {quoted(cell_range)} is not written like B2:F6.")
+        top, bottom = sorted((int(match[2]), int(match[4])))
+        left, right = sorted((_column_number(match[1]), _column_number(match[3])))
+        part = self.part(
+            (top <= self.rows) & (self.rows <= bottom), (left <= self.columns) & (self.columns <= right)
+        )
+        if not part.filled.any():
+            raise InputError(f"The range {cell_range} is empty.")
+        return part
+
+
+def table_of(rows: Sequence[Sequence[str]], first_cell: tuple[int, int] = (1, 1)) -> Table:
+    return table_of_batches([rows], first_cell)
+
+
+def table_of_batches(
+    batches: Iterable[Sequence[Sequence[str]]], first_cell: tuple[int, int] = (1, 1), separator: str = ""
+) -> Table:
+    """Short rows are padded. Batches keep few lists alive, which spares the garbage collector."""
+    texts: list[str] = []
+    lengths: list[int] = []
+    width = 0
+    for batch in batches:
+        lengths += map(len, batch)
+        width = max(width, max(map(len, batch), default=0))
+        check_cell_count(len(lengths) * width)
+        texts += map(str.strip, chain.from_iterable(batch))
+    cells = texts_of(texts)
+    if len(texts) < len(lengths) * width:
+        padded = np.full((len(lengths), width), "", dtype=object)
+        padded[np.arange(width) < np.array(lengths)[:, None]] = cells
+        cells = padded
+    rows, columns = np.arange(len(lengths)) + first_cell[0], np.arange(width) + first_cell[1]
+    return Table(cells.reshape(len(lengths), width), rows, columns, separator)
+
+
+def texts_of(texts: Iterable[str]) -> Texts:
+    return np.fromiter(texts, dtype=object)
+
+
+def check_cell_count(count: int) -> None:
+    if count > MAX_CELLS:
+        raise InputError(
+            f"The table has more than {MAX_CELLS:,} cells, which is the limit. "
+            f"A chain may have {MAX_TRANSITIONS:,} transitions; give a sparse one as an edge list."
+        )
+
+
+def column_letters(number: int) -> str:
+    before, last = divmod(number - 1, 26)
+    return (column_letters(before) if before else "") + chr(ord("A") + last)
+
+
+def _column_number(letters: str) -> int:
+    return sum((ord(letter) - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
