@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from lilyhop.engine.files.atomic import replacing
 from lilyhop.engine.files.csv_text import header_line, text_cell
-from lilyhop.engine.run.job import Progress, no_progress
+from lilyhop.engine.run.job import Progress
 from lilyhop.engine.run.pacing import run_to
 from lilyhop.engine.run.simulation import Column, Simulation, Snapshot
 
@@ -28,9 +28,9 @@ def write_draws(simulation: Simulation[Snapshot], steps: int, path: Path, progre
             progress(burn_in_part + (1 - burn_in_part) * (simulation.taken - simulation.burn_in) / steps)
 
 
-def estimate_bytes(simulation: Simulation[Snapshot], steps: int) -> int:
+def estimate_bytes(simulation: Simulation[Snapshot], steps: int, progress: Progress) -> int:
     """The size of the file, from the first rows of a fresh simulation."""
-    run_to(simulation, simulation.burn_in, no_progress)
+    run_to(simulation, simulation.burn_in, progress)
     sample = next(_blocks(simulation, steps))
     sampled = simulation.taken - simulation.burn_in
     longer_step_numbers = len(str(steps)) - len(str(sampled))

@@ -1,0 +1,88 @@
+"""The options that several commands share."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from lilyhop.engine.limits import MAX_CHAINS, MAX_SEED, MAX_STEPS
+from lilyhop.engine.numbers import read_count
+
+Options = dict[str, Any]
+Command = Callable[..., None]
+Decorator = Callable[[Command], Command]
+
+FILE = click.Path(path_type=Path)
+
+
+def _count(name: str, low: int, high: int, about: str) -> Decorator:
+    def read(_context: click.Context, _option: click.Parameter, text: str | None) -> int | None:
+        return None if text is None else read_count(text, name, low, high)
+
+    return click.option(name, metavar="N", callback=read, help=about)
+
+
+def _one(name: str, metavar: str, about: str) -> Decorator:
+    return click.option(name, metavar=metavar, help=about)
+
+
+def _many(name: str, metavar: str, about: str) -> Decorator:
+    return click.option(name, metavar=metavar, multiple=True, help=f"{about} Repeatable.")
+
+
+_RUN = (
+    _count("--steps", 0, MAX_STEPS, "Counted steps in each chain."),
+    _count("--burn-in", 0, MAX_STEPS, "Steps left out before counting begins."),
+    _count("--chains", 1, MAX_CHAINS, "Independent chains or walkers."),
+    _count("--seed", 0, MAX_SEED, "The same seed gives the same draws."),
+    _many("--start", "STATE|X,Y", "Where to start. STATE=WEIGHT gives a start distribution."),
+    _many("--param", "NAME=VALUE", "The value of a name in a formula."),
+)
+_READING = (
+    _one("--read-as", "KIND", "Read the table as matrix, counts, weights, edges or sequence."),
+    _one("--column", "NAME", "The column of observed states."),
+    _one("--by", "NAME", "The column that separates sequences."),
+    _many("--drop", "STATE", "Remove a state and rescale the rows."),
+    _many("--absorb", "STATE", "Make a state absorbing."),
+)
+_CHAIN = (
+    _many("--target", "STATE", "The set for hitting probabilities and times."),
+    _many("--weight", "STATE=W", "Target weights for a Metropolis-Hastings chain; 1 if not given."),
+)
+_DENSITY = (
+    _one("--density", "FORMULA", "A target, up to a constant."),
+    _one("--log-density", "FORMULA", "The logarithm of a target, up to a constant."),
+    _one("--variables", "A,B", "The names of the variables. Default: x,y."),
+    _many("--bounds", "X=LOW:HIGH", "Bounds of a variable; either end may be empty."),
+    _one("--sampler", "NAME", "The sampler. Default: metropolis."),
+    _many("--set", "NAME=VALUE", "A sampler's setting; the others are tuned in burn-in."),
+    _many("--estimate", "FORMULA", "Estimate the expectation of a formula."),
+)
+_OUTPUT = (
+    click.option("--json", "as_json", is_flag=True, help="Print strict JSON alone."),
+    _one("--only", "KEY,KEY", "Compute just these results."),
+)
+
+
+def _all_of(*decorators: Decorator) -> Decorator:
+    def decorate(command: Command) -> Command:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
+
+
+def _names(decorators: tuple[Decorator, ...]) -> tuple[str, ...]:
+    command = click.command("options")(_all_of(*decorators)(lambda: None))
+    return tuple(str(option.name) for option in command.params)
+
+
+model_options = _all_of(*_RUN, *_READING, *_CHAIN, *_DENSITY)
+output_options = _all_of(*_OUTPUT)
+READING_NAMES, CHAIN_NAMES, DENSITY_NAMES = _names(_READING), _names(_CHAIN), _names(_DENSITY)
+
+
+def given(options: Options, names: tuple[str, ...]) -> Options:
+    return {name: options[name] for name in names if options[name] not in (None, ())}
