@@ -15,7 +15,9 @@ def analyze_model(model: ChainModel, steps: int | None) -> Report:
         hastings = metropolis_hastings(chain, target_weights(model))
         chain = hastings.chain
         if unweighted := chain.size - len(model.weights):
-            notes.append(f"A target weight of 1 was taken for {count_text(unweighted, 'state')} with none given.")
+            notes.append(
+                f"A target weight of 1 was taken for {count_text(unweighted, 'state')} with none given."
+            )
         if hastings.message:
             notes.append(hastings.message)
     report = analyze_chain(chain, steps, state_indices(model, model.targets))

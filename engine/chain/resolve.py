@@ -27,7 +27,9 @@ def faults(model: DrawnChain) -> Iterator[Fault]:
         for target, reason in row.unreadable.items():
             yield Fault(f'The arrow from "{names[state]}" to "{names[target]}": {reason}', state)
         if not row.unreadable and not row.sums_to_one:
-            yield Fault(f'The arrows out of "{names[state]}" sum to {row.total_text}, not 1.', state, row.total)
+            yield Fault(
+                f'The arrows out of "{names[state]}" sum to {row.total_text}, not 1.', state, row.total
+            )
 
 
 def dynamics(model: ChainModel) -> Hashable:
@@ -93,7 +95,8 @@ def _drawn(model: DrawnChain) -> Chain:
     index = {state.id: place for place, state in enumerate(model.states)}
     rows = read_rows(model)
     shares = [
-        {index[target]: share / row.total for target, share in row.shares.items()} or {index[state]: Fraction(1)}
+        {index[target]: share / row.total for target, share in row.shares.items()}
+        or {index[state]: Fraction(1)}
         for state, row in rows.items()
     ]
     chain = Chain.from_rows(state_names(model), shares)

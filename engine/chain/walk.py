@@ -17,7 +17,7 @@ from lilyhop.engine.run.streams import new_streams, next_word
 
 States = NDArray[np.uint32]
 
-_SHOWN_WALKERS = 48
+_SHOWN_WALKERS = 12
 _SHOWN_STEPS = 40
 _RING_ENTRIES = 1 << 16
 _HISTORY_ENTRIES = 8_000_000

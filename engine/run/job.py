@@ -61,7 +61,8 @@ class Job(Generic[Result]):
         theirs.close()
         try:
             while True:
-                kind, value = ours.recv() if ours.poll(0.02) else ("progress", self.fraction)
+                message: tuple[str, Any] = ours.recv() if ours.poll(0.02) else ("progress", self.fraction)
+                kind, value = message
                 if kind == "error":
                     raise value
                 if kind == "result":

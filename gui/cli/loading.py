@@ -16,7 +16,9 @@ def load(source: str | None, options: Options) -> tuple[Document, tuple[str, ...
     """The document, and the notes on how it was read."""
     document, notes = (None, ()) if source is None else _open(source, options)
     if document is None and not given(options, ("density", "log_density")):
-        raise InputError("Name a file or an example, or give --density or --log-density. See lilyhop examples.")
+        raise InputError(
+            "Name a file or an example, or give --density or --log-density. See lilyhop examples."
+        )
     if document is None or isinstance(document.model, Density):
         document = _density_options(document, options)
     else:

@@ -85,7 +85,9 @@ def _print_matrix(title: str, matrix: Mapping[str, Mapping[str, Any]]) -> None:
         print_table(title, ["from \\ to", *columns], rows)
     else:
         entries = ([state, to, value] for state, row in matrix.items() for to, value in row.items())
-        print_table(title, ["from", "to", ""], list(islice(entries, _MOST_ROWS)), sum(map(len, matrix.values())))
+        print_table(
+            title, ["from", "to", ""], list(islice(entries, _MOST_ROWS)), sum(map(len, matrix.values()))
+        )
 
 
 def _cell(value: Any) -> str:
@@ -96,7 +98,9 @@ def _cell(value: Any) -> str:
         return repr(value) if text == "1" and abs(value - 1) > 1e-12 else text
     if isinstance(value, list):
         joint = " to " if len(value) == 2 and isinstance(value[0], float) else ", "
-        return joint.join(map(_cell, value[:12])) + (f" and {len(value) - 12:,} more" if len(value) > 12 else "")
+        return joint.join(map(_cell, value[:12])) + (
+            f" and {len(value) - 12:,} more" if len(value) > 12 else ""
+        )
     return _printable(str(value))
 
 

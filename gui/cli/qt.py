@@ -46,7 +46,9 @@ def _explaining_abort() -> Iterator[None]:
         if kind == QtMsgType.QtFatalMsg:
             advice = "If a system library is missing, python run.py installs or names it."
             cause = heard[0].rstrip(". ")
-            print(f"The window cannot open: {cause}. {advice} {_WITHOUT_A_WINDOW}", file=sys.stderr, flush=True)
+            print(
+                f"The window cannot open: {cause}. {advice} {_WITHOUT_A_WINDOW}", file=sys.stderr, flush=True
+            )
             os._exit(1)
 
     before = qInstallMessageHandler(listen)

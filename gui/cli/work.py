@@ -78,7 +78,9 @@ def _export_figure(document: Document, out: Path, view: str | None, steps_given:
     start_qt(offscreen=True)
     from lilyhop.gui.export.figure import save_png
 
-    document = replace(document, run=replace(document.run, stop_at=document.run.stop_at or _STEPS_OF_A_FIGURE))
+    document = replace(
+        document, run=replace(document.run, stop_at=document.run.stop_at or _STEPS_OF_A_FIGURE)
+    )
     snapshot = simulate(document)
     if isinstance(document.model, Density):
         from lilyhop.gui.density.figures import document_figures

@@ -1,0 +1,1 @@
+"""What the tables and plots of a chain show, as plain values."""

@@ -1,0 +1,65 @@
+"""What is worked out after every change to a chain, away from the window's thread."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from lilyhop.engine.arrays import Floats
+from lilyhop.engine.chain.chain import Chain
+from lilyhop.engine.chain.drawing.drawing import is_drawable
+from lilyhop.engine.chain.edits import Ends
+from lilyhop.engine.chain.exact.graph import sources_of
+from lilyhop.engine.chain.exact.hastings import Hastings, metropolis_hastings
+from lilyhop.engine.chain.exact.overview import Overview, overview
+from lilyhop.engine.chain.model import ChainModel, DrawnChain
+from lilyhop.engine.chain.resolve import resolve_as_drawn, target_weights
+from lilyhop.engine.chain.states import state_ids
+from lilyhop.engine.errors import InputError, NoAnswer
+from lilyhop.engine.run.job import Progress, no_progress
+
+_MOST_HEAT_CELLS = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Answers:
+    overview: Overview | None
+    why_none: str
+    heat: Floats | None  # (from, to) in blocks of states: the mean chance of stepping from one to the other
+    cut_apart: str | None  # why a Metropolis-Hastings chain cannot reach its target weights
+
+
+def work_out(model: ChainModel, _: Progress = no_progress) -> Answers:
+    chain = resolve_as_drawn(model)
+    heat = None if is_drawable(model) else _heat(chain)
+    hastings = _hastings(model, chain)
+    cut_apart = hastings.message if hastings else None
+    try:
+        return Answers(overview(hastings.chain if hastings else chain), "", heat, cut_apart)
+    except NoAnswer as reason:
+        return Answers(None, str(reason), heat, cut_apart)
+
+
+def acceptances(model: DrawnChain) -> dict[Ends, float]:
+    """For the arrows of a proposal. Empty if there are no target weights, or the chain is unfinished."""
+    try:
+        hastings = _hastings(model, resolve_as_drawn(model)) if model.weights else None
+    except InputError:
+        return {}
+    if hastings is None:
+        return {}
+    ids, proposal = np.array(state_ids(model)), hastings.proposal
+    ends = zip(ids[sources_of(proposal)].tolist(), ids[proposal.indices].tolist(), strict=True)
+    return dict(zip(ends, hastings.acceptance.floats.tolist(), strict=True))
+
+
+def _hastings(model: ChainModel, proposal: Chain) -> Hastings | None:
+    return metropolis_hastings(proposal, target_weights(model)) if model.weights else None
+
+
+def _heat(chain: Chain) -> Floats:
+    block = -(-chain.size // _MOST_HEAT_CELLS)
+    block_of = np.arange(chain.size) // block
+    side = int(block_of[-1]) + 1
+    cells = block_of[sources_of(chain.matrix)] * side + block_of[chain.matrix.indices]
+    totals = np.bincount(cells, chain.matrix.data, side * side).reshape(side, side)
+    return np.asarray(totals / np.bincount(block_of)[:, None], dtype=np.float64)

@@ -1,0 +1,133 @@
+"""What the menus and the right button can do to a drawing."""
+
+from collections.abc import Callable
+from functools import partial
+
+import msgspec
+from PySide6.QtCore import QMimeData, QObject, QPoint, QPointF, Qt
+from PySide6.QtGui import QCursor
+from PySide6.QtWidgets import QApplication, QMenu
+
+from lilyhop.engine.chain import edits
+from lilyhop.engine.chain.drawing.curves import RADIUS
+from lilyhop.engine.chain.drawing.layout import LAYOUTS, lay_out
+from lilyhop.engine.chain.edits import Ends
+from lilyhop.engine.chain.model import DrawnChain
+from lilyhop.gui.background import Latest, describe
+from lilyhop.gui.chain.canvas import Canvas
+
+_CLIPBOARD_KIND = "application/x-lilyhop-states"
+
+Choices = dict[str, Callable[[], object]]
+
+
+class CanvasCommands(QObject):
+    def __init__(self, canvas: Canvas) -> None:
+        super().__init__(canvas)
+        self._canvas = canvas
+        self.laying_out = Latest(self)
+        self.offered: Choices = {
+            "cut": self._cut,
+            "copy": self._copy,
+            "delete": self._delete,
+            "select_all": lambda: canvas.select({*canvas.drawing.nodes, *canvas.drawing.edges}),
+            "add_state": lambda: canvas.add_state(self._free_place()),
+            "rename": self._rename,
+            "zoom_in": partial(canvas.zoom_by, 1.25),
+            "zoom_out": partial(canvas.zoom_by, 0.8),
+            "fit": canvas.fit,
+            **{f"layout_{kind}": partial(self._lay_out, kind) for kind in LAYOUTS},
+        }
+        canvas.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        canvas.customContextMenuRequested.connect(self._pop_up)
+
+    def paste_states(self) -> bool:
+        """Returns whether the clipboard held any."""
+        held, canvas = QApplication.clipboard().mimeData(), self._canvas
+        if not held or not held.hasFormat(_CLIPBOARD_KIND):
+            return False
+        part = msgspec.json.decode(held.data(_CLIPBOARD_KIND).data(), type=DrawnChain)
+        if canvas.edit("Paste", lambda model: edits.insert(model, part, self._free_place())):
+            canvas.select({state.id for state in canvas.model.states[-len(part.states) :]})
+        return True
+
+    def _copy(self) -> None:
+        if states := self._canvas.selected_states:
+            held = QMimeData()
+            held.setData(_CLIPBOARD_KIND, msgspec.json.encode(edits.extract(self._canvas.model, states)))
+            QApplication.clipboard().setMimeData(held)
+
+    def _cut(self) -> None:
+        self._copy()
+        self._delete()
+
+    def _delete(self) -> None:
+        canvas = self._canvas
+        arrows = {item for item in canvas.selection if isinstance(item, tuple)}
+        canvas.edit("Delete", lambda model: edits.delete(model, canvas.selected_states, arrows))
+
+    def _rename(self) -> None:
+        if selection := self._canvas.selection:
+            self._canvas.typing.begin(min(self._canvas.selected_states, default=next(iter(selection))))
+
+    def _free_place(self) -> complex:
+        """At the pointer or in the middle of the view, or as near to that as there is room."""
+        canvas = self._canvas
+        pointer = canvas.mapFromGlobal(QCursor.pos())
+        at = canvas.view.to_canvas(
+            QPointF(pointer if canvas.rect().contains(pointer) else canvas.rect().center())
+        )
+        while canvas.drawing.state_at(at, slack=1.5 * RADIUS) is not None:
+            at += RADIUS
+        return at
+
+    def _lay_out(self, kind: str) -> None:
+        canvas, model = self._canvas, self._canvas.model
+
+        def done(laid_out: DrawnChain) -> None:
+            if canvas.model is model and canvas.edit("Lay out", lambda _: laid_out):
+                canvas.fit()
+
+        self.laying_out.request(
+            lambda _: lay_out(model, kind), done, lambda error: canvas.refused.emit(describe(error))
+        )
+
+    def _pop_up(self, pixel: QPoint) -> None:
+        canvas = self._canvas
+        at = canvas.view.to_canvas(QPointF(pixel))
+        item = canvas.item_at(at)
+        if item is None:
+            choices: Choices = {"Add a state here": partial(canvas.add_state, at), "Fit to view": canvas.fit}
+        else:
+            if item not in canvas.selection:
+                canvas.select({item})
+            choices = self._for_state(item) if isinstance(item, int) else self._for_arrow(item)
+            choices["Delete"] = self._delete
+        menu = QMenu(canvas)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for text, choice in choices.items():
+            menu.addAction(text, choice)
+        menu.popup(canvas.mapToGlobal(pixel))
+
+    def _edits(self, changes: dict[str, Callable[[DrawnChain], DrawnChain]]) -> Choices:
+        return {name: partial(self._canvas.edit, name, change) for name, change in changes.items()}
+
+    def _for_state(self, state: int) -> Choices:
+        target = "Remove from the target" if state in self._canvas.model.targets else "Add to the target"
+        changes = self._edits(
+            {
+                "Start here": lambda model: edits.start_at(model, state),
+                "Make absorbing": lambda model: edits.make_absorbing(model, state),
+                "Add a loop": lambda model: edits.add_arrow(model, (state, state)),
+                f"{target} for hitting times": lambda model: edits.toggle_target(model, state),
+            }
+        )
+        return changes | {"Rename": partial(self._canvas.typing.begin, state)}
+
+    def _for_arrow(self, ends: Ends) -> Choices:
+        return {"Type a probability": partial(self._canvas.typing.begin, ends)} | self._edits(
+            {
+                "Share what is left of the row": lambda model: edits.type_on_arrow(model, ends, ""),
+                "Route automatically": lambda model: edits.bend_arrow(model, ends, None),
+            }
+        )

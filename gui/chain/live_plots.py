@@ -1,0 +1,76 @@
+"""The two cards of plots that follow the walk. Only the plots in view are redrawn."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from lilyhop.engine.chain.views.scene import VIEWS, Scene
+from lilyhop.engine.plots import Bars, Lines
+from lilyhop.gui.background import Throttle
+from lilyhop.gui.plots.bars import BarPlot
+from lilyhop.gui.plots.lines import LinePlot
+from lilyhop.gui.theme import Theme
+from lilyhop.gui.widgets.basic import column, split
+from lilyhop.gui.widgets.cards import TabbedCard
+
+_UPPER = ("visits",)
+_LOWER = ("distance", "shares", "path")
+
+
+def show_on(plot: BarPlot | LinePlot, content: Bars | Lines) -> None:
+    if isinstance(content, Bars):
+        plot.show_bars(content)
+    else:
+        plot.show_lines(content)
+
+
+@dataclass
+class _Page:
+    plot: BarPlot | LinePlot
+    content: Callable[[Scene], Bars | Lines]
+    throttle: Throttle
+    shown: Scene | None = None
+
+    def draw(self, scene: Scene) -> None:
+        self.shown = scene
+        show_on(self.plot, self.content(scene))
+
+
+class LivePlots(QWidget):
+    def __init__(self, theme: Theme) -> None:
+        super().__init__()
+        self.pages = {
+            name: _Page(
+                (BarPlot if view.has_bars else LinePlot)(theme),
+                view.content,
+                Throttle(0.1 * (name in _LOWER)),
+            )
+            for name, view in VIEWS.items()
+        }
+        self._upper, self._lower = (
+            TabbedCard({VIEWS[name].title: self.pages[name].plot for name in names})
+            for names in (_UPPER, _LOWER)
+        )
+        self.setLayout(column(split(Qt.Orientation.Vertical, (self._upper, 390), (self._lower, 300))))
+
+    def bring_up(self, name: str) -> None:
+        (self._upper if name in _UPPER else self._lower).tabs.setCurrentWidget(self.pages[name].plot)
+
+    def veil(self, message: str = "") -> None:
+        """Mark the plots as out of date or, with a message, hide them behind it."""
+        for page in self.pages.values():
+            page.plot.set_stale(True)
+            if message or page.plot.shown is None:
+                page.plot.set_message(message or "There is nothing to show yet.")
+            page.shown = None
+
+    def show_scene(self, scene: Scene) -> bool:
+        """Returns whether a plot has still to catch up."""
+        behind = False
+        for page in self.pages.values():
+            if page.shown is not scene and page.plot.isVisible():
+                behind |= not page.throttle.run(partial(page.draw, scene))
+        return behind

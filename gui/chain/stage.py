@@ -1,0 +1,122 @@
+"""The card with the chain's picture: the drawing or the heat map, its sliders, and the hop in words."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QScrollArea, QStackedLayout
+
+from lilyhop.engine.chain import edits
+from lilyhop.engine.chain.drawing.drawing import is_drawable
+from lilyhop.engine.chain.explain import explain_hop
+from lilyhop.engine.chain.model import ChainModel, DrawnChain
+from lilyhop.engine.chain.views.answers import Answers, acceptances
+from lilyhop.engine.chain.views.membership import memberships
+from lilyhop.engine.chain.views.named import Named
+from lilyhop.engine.chain.walk import WalkSnapshot
+from lilyhop.engine.run.runner import Status
+from lilyhop.gui.background import Throttle
+from lilyhop.gui.chain.canvas import Canvas
+from lilyhop.gui.chain.heat_map import HeatMap
+from lilyhop.gui.open_document import OpenDocument
+from lilyhop.gui.theme import Theme
+from lilyhop.gui.widgets.basic import OneLine, column, row, with_role
+from lilyhop.gui.widgets.cards import Caption
+from lilyhop.gui.widgets.parameters import ParameterSliders
+from lilyhop.gui.workspace import EXPLAINED_SPEED
+
+_HINT = "Double-click: new state · Drag from a rim: new arrow · Click a number to change it"
+_HASTINGS_HINT = (
+    "Metropolis-Hastings: each arrow shows the chance that it is proposed × the chance that it is accepted"
+)
+
+
+class Stage(QFrame):
+    def __init__(self, opened: OpenDocument, theme: Theme) -> None:
+        super().__init__()
+        with_role(self, "card")
+        self._opened = opened
+        self._shown: WalkSnapshot | None = None
+        self._explained = False
+        self._blur = Throttle(0.07)
+        self._hint = OneLine(role="muted")
+        self.canvas = Canvas(opened, theme)
+        self.heat_map = HeatMap(theme)
+        self.caption = Caption()
+        self.parameters = ParameterSliders(column())
+        self.parameters.chosen.connect(self._set_parameter)
+        self._side = QScrollArea(widgetResizable=True)
+        self._side.setWidget(self.parameters)
+        self._side.setFixedWidth(170)
+        self._side.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self._pictures = QStackedLayout()
+        self._pictures.addWidget(self.canvas)
+        self._pictures.addWidget(self.heat_map)
+        parts = self._hint, (row((self._pictures, 1), self._side), 1), self.caption
+        self.setLayout(column(*parts, spacing=4, margins=(14, 12, 14, 12)))
+
+    def show_model(self, model: ChainModel, named: Named) -> None:
+        parameters = model.parameters if isinstance(model, DrawnChain) else ()
+        self.parameters.show_parameters(parameters)
+        self.parameters.setMaximumHeight(self.parameters.sizeHint().height() or 56 * len(parameters))
+        self._side.setVisible(bool(parameters))
+        self._shown = None
+        if is_drawable(model):
+            self._pictures.setCurrentWidget(self.canvas)
+            self._hint.setText(_HASTINGS_HINT if model.weights else _HINT)
+            self.canvas.show_model(model, acceptances(model))
+        else:
+            self._pictures.setCurrentWidget(self.heat_map)
+            self._hint.setText(
+                f"{len(named.names):,} states: there is too much to draw, so this is the matrix"
+            )
+
+    def show_answers(self, answers: Answers | None, named: Named) -> None:
+        overview = answers and answers.overview
+        if self._pictures.currentWidget() is self.canvas:
+            self.canvas.show_classes(memberships(overview.structure, named) if overview else {})
+        elif answers and answers.heat is not None:
+            self.heat_map.show_heat(answers.heat, len(named.names))
+        else:
+            self.heat_map.set_message("The picture follows the exact answers.")
+
+    def show_frame(self, status: Status, named: Named) -> bool:
+        snapshot, canvas = status.snapshot, self.canvas
+        explained = not status.playing or status.speed <= EXPLAINED_SPEED
+        if not isinstance(snapshot, WalkSnapshot):
+            if status.error and (canvas.walkers.hops or self.caption.text):
+                canvas.walkers.show(())
+                self.caption.say("")
+                canvas.update()
+        elif explained and (snapshot is not self._shown or not self._explained):
+            self._show_hop(snapshot, named, min(0.6, 0.9 / status.speed) if status.playing else 0.6)
+        elif snapshot is not self._shown:
+            self._blur.run(lambda: self._show_blur(snapshot, named))
+        if canvas.walkers.moved():
+            canvas.update()
+            return True
+        return False
+
+    def _show_hop(self, snapshot: WalkSnapshot, named: Named, seconds: float) -> None:
+        one_step_on = self._shown is not None and 0 < snapshot.taken - self._shown.taken <= 2
+        self._place_walkers(snapshot, named, seconds if one_step_on else 0)
+        self._explained = True
+        note = self._opened.document.note
+        self.caption.say(note if note and not snapshot.taken else explain_hop(snapshot, named.names))
+
+    def _show_blur(self, snapshot: WalkSnapshot, named: Named) -> None:
+        self._place_walkers(snapshot, named, 0)
+        self._explained = False
+        self.caption.say(
+            f"Pause, or slow down to {EXPLAINED_SPEED} steps a second, to have each hop explained."
+        )
+
+    def _place_walkers(self, snapshot: WalkSnapshot, named: Named, seconds: float) -> None:
+        self._shown = snapshot
+        before, now = snapshot.recent[-2:][[0, -1]].tolist()
+        self.canvas.walkers.show(
+            [(named.ids[a], named.ids[b]) for a, b in zip(before, now, strict=True)], seconds
+        )
+
+    def _set_parameter(self, name: str, value: float, continues: bool) -> None:
+        if isinstance(model := self._opened.document.model, DrawnChain):
+            self._opened.edit_model(
+                edits.set_parameter(model, name, value), f"Set {name}", continues=continues
+            )

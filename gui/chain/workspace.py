@@ -1,0 +1,129 @@
+"""The chain workspace: it hands the document, the answers and the run to its parts."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
+
+from lilyhop.engine.chain.drawing.drawing import is_drawable
+from lilyhop.engine.chain.model import ChainModel, DrawnChain, LargeChain
+from lilyhop.engine.chain.resolve import dynamics
+from lilyhop.engine.chain.views.answers import Answers, work_out
+from lilyhop.engine.chain.views.named import Named
+from lilyhop.engine.chain.views.scene import Scene
+from lilyhop.engine.chain.walk import WalkSnapshot
+from lilyhop.engine.density.model import Density
+from lilyhop.engine.run.runner import Status
+from lilyhop.gui.background import Latest
+from lilyhop.gui.chain.commands import CanvasCommands
+from lilyhop.gui.chain.figures import chain_figures
+from lilyhop.gui.chain.live_plots import LivePlots
+from lilyhop.gui.chain.matrix import MatrixPanel
+from lilyhop.gui.chain.stage import Stage
+from lilyhop.gui.chain.verdict import Verdict
+from lilyhop.gui.export.figure import Figure
+from lilyhop.gui.open_document import OpenDocument
+from lilyhop.gui.theme import Theme
+from lilyhop.gui.widgets.basic import GAP, column, frame, split
+from lilyhop.gui.widgets.cards import TabbedCard
+from lilyhop.gui.workspace import Workspace
+
+
+class ChainWorkspace(Workspace):
+    def __init__(self, opened: OpenDocument, theme: Theme) -> None:
+        super().__init__(opened, theme)
+        self.model: ChainModel = DrawnChain()
+        self.answers: Answers | None = None
+        self._named = Named.of(self.model)
+        self._dynamics: object = None
+        self._failure: Exception | None = None
+        self._scene: Scene | None = None
+        self._first_answers = True
+        self._working_out = Latest(self)
+        self.stage = Stage(opened, theme)
+        self.matrix = MatrixPanel(opened, theme)
+        self.panels = TabbedCard({"Matrix": self.matrix})
+        self.verdict = Verdict(opened)
+        self.plots = LivePlots(theme)
+        left = split(Qt.Orientation.Vertical, (self.stage, 545), (self.panels, 220))
+        right = frame(column(self.verdict, (self.plots, 1), spacing=GAP))
+        self.setLayout(column(split(Qt.Orientation.Horizontal, (left, 880), (right, 530))))
+        canvas = self.stage.canvas
+        self._canvas_commands = CanvasCommands(canvas)
+        canvas.refused.connect(lambda reason: self.noticed.emit("bad", "Nothing was changed", reason))
+        self.matrix.pointed_at.connect(canvas.hover)
+        self.setFocusProxy(canvas)
+
+    def show_document(self) -> None:
+        model = self.opened.document.model
+        if isinstance(model, Density) or (model is self.model and self._dynamics is not None):
+            return
+        self.model, self._named = model, Named.of(model)
+        self.commands = {
+            "paste": self._paste,
+            **(self._canvas_commands.offered if is_drawable(model) else {}),
+        }
+        self.stage.show_model(model, self._named)
+        if (moves := dynamics(model)) != self._dynamics:
+            self._dynamics, self.answers, self._failure = moves, None, None
+            heavy = isinstance(model, LargeChain)
+            self._working_out.request(partial(work_out, model), self._answered, self._failed, heavy=heavy)
+            self.matrix.show_model(model, None)
+        elif not self._working_out.busy:
+            self._show_answers()
+
+    def show_frame(self, status: Status) -> bool:
+        lively = self.stage.show_frame(status, self._named)
+        snapshot, failure = status.snapshot, self._failure or status.error
+        if self._working_out.busy:
+            # A quick answer is waited for, so that nothing flickers.
+            if not self._working_out.slow:
+                return True
+            self.verdict.show_waiting(self._working_out.cancel)
+        elif failure:
+            self.verdict.show_failure(self.model, failure)
+        elif self.answers is None:
+            self.verdict.show_cancelled(self._work_out_again)
+        if failure or not isinstance(snapshot, WalkSnapshot):
+            if failure or self._scene is None or self._working_out.slow:
+                self.plots.veil("" if self._named.names else "The plots begin with the first state.")
+            return lively
+        scene = self._scene
+        if scene is None or (scene.snapshot, scene.named, scene.answers) != (
+            snapshot,
+            self._named,
+            self.answers,
+        ):
+            scene = self._scene = Scene(snapshot, self._named, self.answers)
+        return self.plots.show_scene(scene) or lively
+
+    def figures(self) -> dict[str, Figure]:
+        snapshot = self.opened.runner.status.snapshot
+        scene = Scene(snapshot, self._named, self.answers) if isinstance(snapshot, WalkSnapshot) else None
+        return chain_figures(self.model, self.answers, scene)
+
+    def _work_out_again(self) -> None:
+        self._dynamics = None
+        self.show_document()
+
+    def _answered(self, answers: Answers) -> None:
+        self.answers = answers
+        self._show_answers()
+        if self._first_answers and answers.overview and answers.overview.structure.is_absorbing_chain:
+            self.plots.bring_up("steps")
+        self._first_answers = False
+
+    def _failed(self, error: Exception) -> None:
+        self._failure, self._first_answers = error, False
+        self._show_answers()
+
+    def _show_answers(self) -> None:
+        answers = self.answers
+        self.stage.show_answers(answers, self._named)
+        self.matrix.show_model(self.model, answers.overview if answers else None)
+        if answers:
+            self.verdict.show_answers(answers, self._named)
+
+    def _paste(self) -> None:
+        if not (is_drawable(self.model) and self._canvas_commands.paste_states()):
+            self.table_pasted.emit(QApplication.clipboard().text())

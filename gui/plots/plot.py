@@ -1,0 +1,150 @@
+"""A pyqtgraph plot in the theme's colours, with a legend along its top."""
+
+import html
+import math
+from collections.abc import Sequence
+from typing import Any, Literal
+
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QGraphicsView
+
+from lilyhop.gui.theme import Theme, font
+
+Mark = Literal["line", "thin", "dashed", "dots", "band"]
+Legend = Sequence[tuple[str, QColor, Mark]]
+
+_LEGEND_HEIGHT = 22
+_UNITS = ((1e12, " T"), (1e9, " G"), (1e6, " M"))
+
+
+def tick_text(value: float) -> str:
+    if 1e6 <= abs(value) < 1e15:
+        return next(f"{value / size:.8g}{unit}" for size, unit in _UNITS if abs(value) >= size)
+    return f"{value:,.10g}".replace("e-0", "e-").replace("-", "−")
+
+
+class Axis(pg.AxisItem):  # type: ignore[misc]
+    """One level of round ticks, spaced for their labels. With `decades`, values are powers of ten."""
+
+    def __init__(self, side: str, theme: Theme) -> None:
+        super().__init__(side)
+        self.decades = self.whole = False
+        self._theme, self._title = theme, ""
+        self.setPen(pg.mkPen(None))
+        self.setTextPen(theme.muted)
+        self.setTickPen(theme.grid)
+        self.setStyle(tickFont=font(11), tickTextOffset=6, tickAlpha=255, hideOverlappingLabels=False)
+        self.enableAutoSIPrefix(False)
+
+    def name(self, title: str) -> None:
+        if title != self._title:
+            self._title = title
+            self.setLabel(html.escape(title), color=self._theme.muted)
+            self.label.setFont(font(11))
+
+    def boundingRect(self) -> QRectF:
+        """With room for the labels at the very ends, which pyqtgraph would leave out."""
+        area: QRectF = super().boundingRect()
+        return area.adjusted(-20, -10, 20, 10)
+
+    def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
+        least = (high - low) * (28 if self.orientation == "left" else 64) / max(size, 1)
+        if not 0 < least < math.inf:
+            return []
+        power = 10.0 ** math.floor(math.log10(least))
+        spacing = next(power * step for step in (1, 2, 5, 10) if power * step >= least)
+        if self.decades or self.whole:
+            spacing = max(1.0, spacing)
+        first, last = math.ceil(low / spacing - 1e-9), math.floor(high / spacing + 1e-9)
+        return [(spacing, [spacing * count for count in range(first, last + 1)])]
+
+    def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
+        return [tick_text(10.0**value if self.decades else value) for value in values]
+
+
+class Plot(pg.PlotWidget):  # type: ignore[misc]
+    def __init__(self, theme: Theme) -> None:
+        self.x_axis, self.y_axis = Axis("bottom", theme), Axis("left", theme)
+        axes = {"bottom": self.x_axis, "left": self.y_axis}
+        super().__init__(background=theme.card, axisItems=axes, enableMenu=False)
+        self.theme = theme
+        self._legend: Legend = ()
+        self._message = ""
+        self._stale = False
+        self._limits: tuple[Any, ...] = ()
+        self.setMouseEnabled(x=False, y=False)
+        self.hideButtons()
+        self.disableAutoRange()
+        self.y_axis.setGrid(255)
+        for axis in axes.values():
+            axis.setZValue(-1000)  # the grid goes behind the data
+        self.setMinimumHeight(110)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
+        self.plotItem.layout.setContentsMargins(2, 10, 18, 2)
+
+    def set_limits(self, x: tuple[float, float], y: tuple[float, float]) -> None:
+        if (x, y) != self._limits:
+            self._limits = x, y
+            self.setRange(xRange=x, yRange=y, padding=0)
+
+    def set_legend(self, legend: Legend) -> None:
+        if bool(legend) != bool(self._legend):
+            self.plotItem.layout.setContentsMargins(2, 4 + _LEGEND_HEIGHT if legend else 10, 18, 2)
+        self._legend = legend
+
+    def set_message(self, message: str) -> None:
+        """Shown in place of the plot."""
+        if message != self._message:
+            self._message = message
+            self.viewport().update()
+
+    def set_stale(self, stale: bool) -> None:
+        """Veil the last good picture."""
+        if stale != self._stale:
+            self._stale = stale
+            self.viewport().update()
+
+    def paint_over(self, painter: QPainter) -> None:
+        """For text that a subclass places in pixels."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        with QPainter(self.viewport()) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setFont(font(11))
+            self._paint_legend(painter)
+            self.paint_over(painter)
+            if self._message or self._stale:
+                paint_veil(painter, QRectF(self.viewport().rect()), self.theme, self._message)
+
+    def _paint_legend(self, painter: QPainter) -> None:
+        metrics = QFontMetrics(font(11))
+        room = max(30, (self.width() - 30) // max(1, len(self._legend)) - 34)
+        fits = sum(metrics.horizontalAdvance(text) + 34 for text, _, _ in self._legend) < self.width() - 30
+        right, middle = self.width() - 18.0, _LEGEND_HEIGHT / 2 + 1
+        for text, colour, mark in reversed(self._legend):
+            shown = text if fits else metrics.elidedText(text, Qt.TextElideMode.ElideRight, room)
+            right -= metrics.horizontalAdvance(shown)
+            painter.setPen(QColor(self.theme.muted))
+            painter.drawText(QPointF(right, middle + 4), shown)
+            pen = QPen(colour, {"band": 10, "dots": 6}.get(mark, 2))
+            pen.setCapStyle(Qt.PenCapStyle.RoundCap if mark == "dots" else Qt.PenCapStyle.FlatCap)
+            pen.setStyle(Qt.PenStyle.DotLine if mark == "dashed" else Qt.PenStyle.SolidLine)
+            painter.setPen(pen)
+            start, end = (9.1, 9) if mark == "dots" else (21, 5)
+            painter.drawLine(QPointF(right - start, middle), QPointF(right - end, middle))
+            right -= 34
+
+
+def paint_veil(painter: QPainter, area: QRectF, theme: Theme, message: str = "") -> None:
+    """Hide a picture behind a message or, with none, fade it as out of date."""
+    veil = QColor(theme.card)
+    veil.setAlpha(255 if message else 175)
+    painter.fillRect(area, veil)
+    painter.setFont(font(13, bold=not message))
+    painter.setPen(QColor(theme.muted))
+    flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+    painter.drawText(area.adjusted(24, 0, -24, 0), flags, message or "Out of date")

@@ -1,0 +1,120 @@
+"""Fields and sliders that show a value of the document and report the user's changes to it."""
+
+import math
+from collections.abc import Callable
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QLineEdit, QSlider, QToolTip, QWidget
+
+from lilyhop.engine.errors import InputError
+from lilyhop.engine.numbers import parse_number, read_count
+from lilyhop.gui.widgets.basic import column, label, plain_tip, row, with_role
+
+_SLIDER_STOPS = 200
+
+
+class Field(QLineEdit):
+    """Gives its text to `accept` on Enter or on leaving. If that raises InputError, the old text returns."""
+
+    def __init__(self, name: str, accept: Callable[[str], object], width: int | None = None) -> None:
+        super().__init__()
+        self._accept = accept
+        self._shown = ""
+        self.refusal = ""
+        self.setAccessibleName(name)
+        if width:
+            self.setFixedWidth(width)
+            self.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.editingFinished.connect(self._commit)
+
+    def show_text(self, text: str) -> None:
+        if text != self._shown or not self.isModified():
+            self._shown = text
+            self.setText(text)
+            self.setCursorPosition(0)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.setText(self._shown)
+        super().keyPressEvent(event)
+        # Letting go of the keyboard makes Space play again.
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape) and not self.refusal:
+            self.clearFocus()
+
+    def _commit(self) -> None:
+        typed, self.refusal = self.text().strip(), ""
+        try:
+            if typed != self._shown:
+                self._accept(typed)
+        except InputError as error:
+            self.refusal = str(error)
+            QToolTip.showText(self.mapToGlobal(self.rect().bottomLeft()), plain_tip(self.refusal), self)
+        self.setText(self._shown)
+
+
+class CountField(Field):
+    """A whole number. With `blank`, which is the placeholder, it may be left empty for None."""
+
+    chosen = Signal(object)
+
+    def __init__(self, name: str, low: int, high: int, width: int, blank: str = "") -> None:
+        super().__init__(name, self._read, width)
+        self._range = low, high
+        self.setPlaceholderText(blank)
+
+    def show_count(self, count: int | None) -> None:
+        self.show_text("" if count is None else f"{count:,}")
+
+    def _read(self, text: str) -> None:
+        blank = not text and self.placeholderText()
+        self.chosen.emit(None if blank else read_count(text, self.accessibleName(), *self._range))
+
+
+class NamedSlider(QWidget):
+    """A name, a value that can be typed, and a slider between two ends."""
+
+    # The value, and whether it continues the drag that gave the one before.
+    chosen = Signal(float, bool)
+
+    def __init__(self, name: str, *, logarithmic: bool = False) -> None:
+        super().__init__()
+        self._logarithmic = logarithmic
+        self._low, self._high = 0.0, 1.0
+        self._dragged = False
+        self.field = with_role(Field(name, self._typed, 70), "small")
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setAccessibleName(name)
+        self.slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.slider.setRange(0, _SLIDER_STOPS)
+        self.slider.valueChanged.connect(self._slid)
+        self.slider.sliderReleased.connect(self._released)
+        self.setLayout(column(row(label(name), None, self.field), self.slider, spacing=2))
+
+    def show_value(self, value: float, low: float, high: float) -> None:
+        self._low, self._high = self._scaled(low), self._scaled(high)
+        self.field.show_text(f"{value:.6g}")
+        if not self.slider.isSliderDown() and self._high > self._low:
+            part = (self._scaled(min(max(value, low), high)) - self._low) / (self._high - self._low)
+            with QSignalBlocker(self.slider):
+                self.slider.setValue(round(part * _SLIDER_STOPS))
+
+    def _scaled(self, value: float) -> float:
+        return math.log(value) if self._logarithmic else value
+
+    def _slid(self, stop: int) -> None:
+        value = self._low + (self._high - self._low) * stop / _SLIDER_STOPS
+        shown = f"{math.exp(value):.3g}" if self._logarithmic else f"{round(value, 12):.6g}"
+        continues, self._dragged = self._dragged, self.slider.isSliderDown()
+        self.chosen.emit(float(shown), continues)
+
+    def _released(self) -> None:
+        self._dragged = False
+
+    def _typed(self, text: str) -> None:
+        value = parse_number(text)
+        if value is None or abs(value) > 10**300:
+            raise InputError(f'"{text}" is not a number that a slider can take.')
+        if self._logarithmic and float(value) <= 0:
+            raise InputError(f"{self.field.accessibleName()} must be above 0.")
+        self.chosen.emit(float(value), False)

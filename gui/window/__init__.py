@@ -1,0 +1,1 @@
+"""The frame round the workspaces: menus, run controls, tabs and files."""

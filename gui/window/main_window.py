@@ -1,0 +1,159 @@
+"""The window: tabs of documents between the run controls, redrawn by one frame timer."""
+
+from collections.abc import Callable
+from importlib.metadata import version
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QMainWindow, QMessageBox, QTabWidget
+
+from lilyhop.engine.files.document import Document
+from lilyhop.gui.open_document import OpenDocument
+from lilyhop.gui.style import style_sheet
+from lilyhop.gui.theme import DARK, LIGHT, Theme
+from lilyhop.gui.widgets.basic import GAP, column, frame
+from lilyhop.gui.widgets.cards import Notice
+from lilyhop.gui.window.actions import Actions, Commands
+from lilyhop.gui.window.exporting import Exporting
+from lilyhop.gui.window.filing import Filing
+from lilyhop.gui.window.run_bar import RunBar
+from lilyhop.gui.window.step_bar import StepBar
+from lilyhop.gui.window.tab import Tab
+from lilyhop.gui.window.work_bar import WorkBar
+
+_FRAME_MILLISECONDS = 16
+_RESTING_MILLISECONDS = 40
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, document: Document, theme: Theme, path: Path | None = None) -> None:
+        super().__init__()
+        self.theme = theme
+        self._apply_theme()
+        self.tabs = QTabWidget(tabsClosable=True, movable=True, tabBarAutoHide=True)
+        self.tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.notice = Notice()
+        self.work = WorkBar()
+        self.menu_actions = Actions(self, self._offered)
+        menus = self.menu_actions.menus
+        self.filing = Filing(self, menus["examples"])
+        self.exporting = Exporting(self, menus["export"])
+        self.run_bar = RunBar(lambda: self.opened, menus["examples"], menus["export"])
+        self.step_bar = StepBar(lambda: self.opened)
+        self._messages = frame(column(self.notice, self.work, margins=(GAP, GAP, GAP, 0)))
+        parts = self.run_bar, self._messages, (self.tabs, 1), self.step_bar
+        self.setCentralWidget(frame(column(*parts, spacing=0)))
+        self.setAcceptDrops(True)
+        self.resize(1440, 900)
+        self.frames = QTimer(self, timerType=Qt.TimerType.PreciseTimer)
+        self.frames.timeout.connect(self._show_frame)
+        self.tabs.currentChanged.connect(self._tab_changed)
+        self.tabs.tabCloseRequested.connect(self.close_tab)
+        self.add_document(document, path)
+        self.frames.start(_FRAME_MILLISECONDS)
+
+    @property
+    def tab(self) -> Tab:
+        return self.all_tabs[self.tabs.currentIndex()]
+
+    @property
+    def all_tabs(self) -> list[Tab]:
+        return [tab for index in range(self.tabs.count()) if isinstance(tab := self.tabs.widget(index), Tab)]
+
+    @property
+    def opened(self) -> OpenDocument:
+        return self.tab.opened
+
+    def add_document(self, document: Document, path: Path | None = None) -> None:
+        tab = Tab(OpenDocument(document, path), self.theme)
+        tab.noticed.connect(self.notice.tell)
+        tab.table_pasted.connect(self.filing.paste_table)
+        tab.opened.undo.indexChanged.connect(self.show_document)
+        self.tabs.setCurrentIndex(self.tabs.addTab(tab, ""))
+
+    def close_tab(self, index: int) -> None:
+        tab = self.all_tabs[index]
+        if not self.filing.may_discard(tab):
+            return
+        if self.tabs.count() == 1:
+            self.filing.new_chain()
+        tab.shut()
+        self.tabs.removeTab(self.tabs.indexOf(tab))
+        tab.deleteLater()
+
+    def show_document(self) -> None:
+        for index, tab in enumerate(self.all_tabs):
+            self.tabs.setTabText(index, tab.opened.title[:40].replace("&", "&&") + " •" * tab.opened.modified)
+        self.setWindowTitle(f"{self.opened.title}{' •' * self.opened.modified} – Lilyhop")
+        self.run_bar.show_document()
+        self.step_bar.show_document()
+        self.menu_actions.refresh()
+
+    def _offered(self) -> Commands:
+        undo = self.opened.undo
+        own: dict[str, Callable[[], object]] = {
+            "close": lambda: self.close_tab(self.tabs.currentIndex()),
+            "quit": self.close,
+            "skip_burn_in": self.step_bar.skip_burn_in,
+            "switch_theme": self._switch_theme,
+            "next_tab": lambda: self.tabs.setCurrentIndex((self.tabs.currentIndex() + 1) % self.tabs.count()),
+            "about": self._about,
+        }
+        if undo.canUndo():
+            own["undo"] = undo.undo
+        if undo.canRedo():
+            own["redo"] = undo.redo
+        return {**own, **self.filing.commands, **self.run_bar.commands, **self.tab.workspace.commands}
+
+    def _tab_changed(self) -> None:
+        for tab in self.all_tabs:
+            if tab is not self.tab:
+                tab.opened.runner.pause()
+        self.notice.hide()
+        self.tab.setFocus()
+        self.show_document()
+
+    def _show_frame(self) -> None:
+        status = self.opened.runner.status
+        self.work.show_frame()
+        self._messages.setVisible(not (self.notice.isHidden() and self.work.isHidden()))
+        self.run_bar.show_frame(status)
+        self.step_bar.show_frame(status)
+        lively = self.tab.workspace.show_frame(status) or status.working
+        interval = _FRAME_MILLISECONDS if lively else _RESTING_MILLISECONDS
+        if interval != self.frames.interval():
+            self.frames.start(interval)
+
+    def _apply_theme(self) -> None:
+        QApplication.setPalette(self.theme.palette())
+        self.setStyleSheet(style_sheet(self.theme))
+
+    def _switch_theme(self) -> None:
+        self.theme = LIGHT if self.theme.dark else DARK
+        QSettings().setValue("theme", "dark" if self.theme.dark else "light")
+        self._apply_theme()
+        for tab in self.all_tabs:
+            tab.set_theme(self.theme)
+
+    def _about(self) -> None:
+        text = f"Lilyhop {version('lilyhop')}\n\nA desktop simulator for Markov chains and MCMC."
+        QMessageBox.about(self, "About Lilyhop", text)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        for url in event.mimeData().urls():
+            if url.isLocalFile():
+                self.filing.open_path(Path(url.toLocalFile()))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not all(self.filing.may_discard(tab) for tab in self.all_tabs):
+            event.ignore()
+            return
+        self.frames.stop()
+        self.work.abandon()
+        for tab in self.all_tabs:
+            tab.shut()
+        QSettings().setValue("last_document", str(self.opened.path or ""))

@@ -1,0 +1,58 @@
+"""One open document and the workspace that shows it."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from lilyhop.engine.density.model import Density
+from lilyhop.gui.background import Latest
+from lilyhop.gui.open_document import OpenDocument
+from lilyhop.gui.theme import Theme
+from lilyhop.gui.widgets.basic import GAP, column
+from lilyhop.gui.workspace import Workspace
+
+
+class Tab(QWidget):
+    noticed = Signal(str, str, str)
+    table_pasted = Signal(str)
+
+    def __init__(self, opened: OpenDocument, theme: Theme) -> None:
+        super().__init__()
+        self.opened = opened
+        opened.setParent(self)
+        self._layout = column(margins=(GAP, GAP, GAP, GAP))
+        self.setLayout(self._layout)
+        self._build(theme)
+        opened.changed.connect(self._show_document)
+
+    def set_theme(self, theme: Theme) -> None:
+        self._drop_answers()
+        self.workspace.hide()
+        self.workspace.deleteLater()
+        self._build(theme)
+
+    def shut(self) -> None:
+        self._drop_answers()
+        self.opened.runner.close()
+
+    def _drop_answers(self) -> None:
+        for latest in self.workspace.findChildren(Latest):
+            latest.cancel(wait_seconds=0.1)
+
+    def _build(self, theme: Theme) -> None:
+        # Each kind is imported when it is first shown, which keeps the start short.
+        if isinstance(self.opened.document.model, Density):
+            from lilyhop.gui.density.workspace import DensityWorkspace
+
+            self.workspace: Workspace = DensityWorkspace(self.opened, theme)
+        else:
+            from lilyhop.gui.chain.workspace import ChainWorkspace
+
+            self.workspace = ChainWorkspace(self.opened, theme)
+        self.workspace.noticed.connect(self.noticed)
+        self.workspace.table_pasted.connect(self.table_pasted)
+        self._layout.addWidget(self.workspace)
+        self.setFocusProxy(self.workspace)
+        self._show_document()
+
+    def _show_document(self) -> None:
+        self.workspace.show_document()
