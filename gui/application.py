@@ -27,6 +27,7 @@ _FIRST_EXAMPLE = "restaurant"
 def prepare(application: QApplication) -> QApplication:
     application.setOrganizationName("lilyhop")
     application.setApplicationName("lilyhop")
+    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     application.setStyle("Fusion")
     application.setFont(font())
     QDir.setSearchPaths("icons", [str(files("lilyhop.assets") / "icons")])

@@ -44,8 +44,8 @@ def style_sheet(theme: Theme) -> str:
     QPushButton[role="primary"]:hover {{ background: {t.tint(t.accent, 0.88).name()}; }}
     QPushButton[role="primary"]:disabled {{ background: {t.line}; border-color: {t.line}; }}
     QPushButton[role="small"] {{ padding: 3px 9px; }}
-    QPushButton[role="quiet"] {{ padding: 3px 7px; border-color: transparent; background: none; color: {t.muted}; }}
-    QPushButton[role="quiet"]:hover, QPushButton[role="quiet"]:focus {{ background: {hover}; color: {t.ink}; }}
+    QPushButton[role="quiet"] {{ padding: 3px 7px; border-color: transparent; background: none; }}
+    QPushButton[role="quiet"]:hover, QPushButton[role="quiet"]:focus {{ background: {hover}; }}
     QComboBox {{ padding-right: 22px; }}
     QComboBox::drop-down {{ border: none; width: 22px; }}
     QComboBox::down-arrow {{ image: url(icons:chevron.svg); width: 10px; height: 10px; }}
@@ -65,7 +65,8 @@ def style_sheet(theme: Theme) -> str:
     QTabWidget::pane {{ border: none; }}
     QTabBar {{ qproperty-drawBase: 0; }}
     QTabBar::tab {{
-        background: none; color: {t.muted}; padding: 6px 2px; margin: 0 7px; border-bottom: 2px solid transparent;
+        background: none; color: {t.muted}; padding: 6px 2px; margin: 0 7px;
+        border-bottom: 2px solid transparent;
     }}
     QTabBar::tab:hover {{ color: {t.ink}; }}
     QTabBar::tab:selected {{ color: {t.ink}; border-color: {t.accent}; }}
@@ -76,14 +77,14 @@ def style_sheet(theme: Theme) -> str:
     QTableView QLineEdit {{ padding: 0 4px; border-radius: 4px; }}
     QHeaderView, QHeaderView::section, QTableCornerButton::section {{ background: {t.card}; border: none; }}
     QHeaderView::section {{ color: {t.muted}; padding: 3px 8px; }}
-    QScrollBar {{ background: none; }}
+    QScrollBar {{ background: {t.card}; border: none; }}
     QScrollBar:vertical {{ width: 10px; }}
     QScrollBar:horizontal {{ height: 10px; }}
     QScrollBar::handle {{ background: {t.border}; border-radius: 3px; margin: 2px; }}
     QScrollBar::handle:vertical {{ min-height: 24px; }}
     QScrollBar::handle:horizontal {{ min-width: 24px; }}
     QScrollBar::handle:hover {{ background: {t.line}; }}
-    QScrollBar::handle:disabled {{ background: none; }}
+    QScrollBar::handle:disabled {{ background: {t.card}; }}
     QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
     QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
     QProgressBar {{ background: {t.border}; border: none; border-radius: 3px; max-height: 6px; }}

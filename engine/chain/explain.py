@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from lilyhop.engine.arrays import Floats
 from lilyhop.engine.chain.walk import WalkSnapshot
 from lilyhop.engine.numbers import probability_text
 
@@ -24,19 +25,17 @@ def explain_hop(snapshot: WalkSnapshot, names: Sequence[str]) -> str:
     chosen = targets.index(now)
     if not snapshot.by_intervals:
         return (
-            f"{who}, at {names[before]}, drew {snapshot.drawn:.4f}, and an alias table turned that into one of "
-            f"{len(targets):,} arrows, the one with probability {probability_text(shares[chosen])}. {outcome}"
+            f"{who}, at {names[before]}, drew {snapshot.drawn:.4f}, and an alias table turned that into "
+            f"one of {len(targets):,} arrows, of probability {probability_text(shares[chosen])}. {outcome}"
         )
     ends = np.append(0, np.cumsum(shares))
     digits = _digits_that_tell_apart(np.append(ends, snapshot.drawn))
     listed = range(len(targets)) if len(targets) <= _MOST_LISTED else [chosen]
-    intervals = ", ".join(
-        f"{round(ends[arrow], digits):g} to {round(ends[arrow + 1], digits):g} leads to {names[targets[arrow]]}"
-        for arrow in listed
-    )
+    ends = ends.round(digits)
+    intervals = ", ".join(f"{ends[at]:g} to {ends[at + 1]:g} leads to {names[targets[at]]}" for at in listed)
     return f"{who}, at {names[before]}, drew {snapshot.drawn:.{digits}f}: {intervals}. {outcome}"
 
 
-def _digits_that_tell_apart(values: np.typing.NDArray[np.float64]) -> int:
+def _digits_that_tell_apart(values: Floats) -> int:
     """So that the number drawn is never shown on the very end of an interval."""
     return next((digits for digits in range(2, 6) if len(np.unique(values.round(digits))) == len(values)), 6)

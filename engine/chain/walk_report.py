@@ -16,8 +16,8 @@ def walk_report(snapshot: WalkSnapshot) -> Report:
         answers = overview(snapshot.chain)
         if len(answers.structure.closed_classes) > 1:
             report.notes.append(
-                "The chain has several closed classes, so the reference follows the classes that these walkers "
-                "fell into. `lilyhop analyze` gives the average over all walks as long_run."
+                "The chain has several closed classes, so the reference follows the classes that these "
+                "walkers fell into. `lilyhop analyze` gives the average over all walks as long_run."
             )
         return named(answers.expected_shares(snapshot.walkers))
 

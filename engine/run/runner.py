@@ -1,4 +1,4 @@
-"""The engine thread. The window states its wishes and reads the latest status; neither waits for the other."""
+"""The engine thread. The window states its wishes and reads the latest status, and never waits."""
 
 import math
 import threading

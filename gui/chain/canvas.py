@@ -160,23 +160,27 @@ class Canvas(Picture):
                 state: self.drawing.nodes[state].centre + _NUDGES[key] for state in self.selected_states
             }
             self.edit("Nudge", lambda model: edits.move_states(model, places), continues=event.isAutoRepeat())
-        elif len(self.selection) == 1 and (self._begins_typing(event) or key == Qt.Key.Key_Return):
-            self.typing.begin(next(iter(self.selection)), event.text().strip())
+        elif (item := self._typed_over(event)) is not None:
+            self.typing.begin(item, event.text().strip())
         else:
             super().keyPressEvent(event)
 
-    def _begins_typing(self, event: QKeyEvent) -> bool:
-        """As in a spreadsheet, typing replaces what is selected. A point begins a number, as in .5."""
-        if len(self.selection) != 1 or event.modifiers() & Qt.KeyboardModifier.ControlModifier:
-            return False
-        return event.text().isalnum() or (event.text() in (".", ",", "(") and not self.selected_states)
+    def _typed_over(self, event: QKeyEvent) -> Item | None:
+        """Typing replaces what is selected. Of a state and an arrow, a number goes to the arrow."""
+        states, arrows = self.selected_states, self.selection - self.selected_states
+        if len(states) > 1 or len(arrows) > 1 or event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            return None
+        letter = event.text()
+        if arrows and (letter.isdigit() or letter in (".", ",", "(")):
+            return arrows.pop()
+        return next(iter([*states, *arrows]), None) if letter.isalnum() or letter == "\r" else None
 
     def event(self, event: QEvent) -> bool:
         kind = event.type()
         if (
             isinstance(event, QKeyEvent)
             and kind == QEvent.Type.ShortcutOverride
-            and self._begins_typing(event)
+            and self._typed_over(event) is not None
         ):
             event.accept()
         elif (

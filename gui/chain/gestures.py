@@ -1,4 +1,4 @@
-"""What a press of the mouse begins. Nothing reaches the document until it is let go, so Escape just drops it."""
+"""What a press of the mouse begins. The document changes only when it is let go, so Escape just drops it."""
 
 from typing import TYPE_CHECKING
 
@@ -135,7 +135,8 @@ class Connect(FromState):
             return edits.add_arrow(model, (self.state, model.states[-1].id))
 
         if canvas.edit("Add a state and an arrow", with_new_state):
-            canvas.select({canvas.model.states[-1].id})
+            added = canvas.model.states[-1].id
+            canvas.select({added, (self.state, added)})
 
     def paint(self, pen: DrawingPainter) -> None:
         source, target, accent = self.centres[self.state], self._target(), QColor(pen.theme.accent)

@@ -118,7 +118,7 @@ class DrawingPainter:
             self._text(box(node.centre - 17j, 80 + 14j), member.word, 10, theme.muted)
         if node.wrong_sum:
             text = f"sum {node.wrong_sum}"
-            area = box(node.centre - (RADIUS - 2) * 1j, complex(14 + 7.4 * len(text), 21))
+            area = box(node.centre + (RADIUS - 12) * 1j, complex(14 + 7.4 * len(text), 21))
             self._pill(area, theme.bad, theme.bad)
             self._text(area, text, 12, theme.card, bold=True)
 

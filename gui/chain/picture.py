@@ -26,7 +26,7 @@ class Picture(QWidget):
         self.walkers = Walkers()
         self.keeps_fitting = True
         self._classes: Mapping[int, Membership] = {}
-        self._hovered: Item | None = None
+        self.hovered: Item | None = None
         self._moving: Collection[int] = ()
         self._still: QPixmap | None = None
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
@@ -55,8 +55,8 @@ class Picture(QWidget):
         return {item for item in self.selection if isinstance(item, int)}
 
     def hover(self, item: Item | None) -> None:
-        if item != self._hovered:
-            self._hovered = item
+        if item != self.hovered:
+            self.hovered = item
             self.update()
 
     def look(self, view: Viewport) -> None:
@@ -85,8 +85,8 @@ class Picture(QWidget):
             painter.drawPixmap(0, 0, self._still)
             pen = self._pen(painter)
             pen.paint(self.drawing, self._items(moving=True), self.selection)
-            if self._hovered is not None and self._holds(self._hovered) and not self._moving:
-                pen.paint(self.drawing, [self._hovered], [self._hovered])
+            if self.hovered is not None and self._holds(self.hovered) and not self._moving:
+                pen.paint(self.drawing, [self.hovered], [self.hovered])
             self.walkers.paint(pen, self.drawing)
             self.paint_over(pen)
 

@@ -137,7 +137,7 @@ class Filing:
         if path is None:
             return False
         if path.suffix.lower() != SUFFIX:
-            # "Model v1.2" has a suffix of its own, so the dialog neither added ours nor asked about that file.
+            # "Model v1.2" has a suffix of its own, so the dialog did not add ours or ask about that file.
             path = path.with_name(path.name + SUFFIX)
             if path.exists():
                 window.notice.tell(

@@ -65,7 +65,7 @@ class StepBar(QFrame):
 def _sentence(status: Status) -> str:
     snapshot = status.snapshot
     if snapshot is None:
-        return "The run waits until the problem above is put right" if status.error else "Preparing…"
+        return "The run is waiting" if status.error else "Preparing…"
     each = " of each chain" if snapshot.chains > 1 else ""
     if snapshot.taken < snapshot.burn_in:
         return f"Burn-in: {snapshot.taken:,} of {snapshot.burn_in:,} steps, which are left out"

@@ -93,7 +93,8 @@ def _force(graph: Graph) -> Points:
 
 
 def _pushed_apart(points: Points, least: float = 0.85) -> Points:
-    points = points + 1e-3 * np.exp(2.4j * np.arange(len(points)), dtype=complex)  # twins need a direction to part in
+    # States on one spot need a direction to part in.
+    points = points + 1e-3 * np.exp(2.4j * np.arange(len(points)), dtype=complex)
     for _ in range(200):
         apart = points[:, None] - points
         distance = np.abs(apart) + np.eye(len(points))

@@ -26,7 +26,7 @@ def visit_bars(snapshot: WalkSnapshot, named: Named, answers: Overview | None) -
 
 
 def walker_bars(snapshot: WalkSnapshot, named: Named, exact: Floats | None) -> Bars:
-    """`exact` is the distribution at the snapshot's step. Walkers are independent, so the noise is binomial."""
+    """`exact` is the distribution at this step. Walkers are independent, so the noise is binomial."""
     noise = None if exact is None else np.sqrt(exact * np.abs(1 - exact) / snapshot.chains)
     return share_bars(named, snapshot.walkers, exact, noise, "share of walkers")
 
