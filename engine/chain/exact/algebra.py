@@ -16,6 +16,7 @@ from lilyhop.engine.arrays import Bools
 from lilyhop.engine.chain.chain import Chain, Matrix
 from lilyhop.engine.chain.exact.linear.system import System
 from lilyhop.engine.chain.exact.values import HUGE, Values, to_float
+from lilyhop.engine.errors import NoAnswer
 
 if TYPE_CHECKING:
     from lilyhop.engine.chain.exact.rational import RationalAlgebra
@@ -68,6 +69,8 @@ class FloatAlgebra:
             system = System(self._matrix, inside, to_float(keep), to_float(1 - keep))
             columns = given[inside].reshape(np.count_nonzero(inside), -1)
             gains, losses = (system.solve(np.maximum(part, 0), left).floats() for part in (columns, -columns))
+            if (np.minimum(gains, losses) == HUGE).any():
+                raise NoAnswer("Both the gains and the losses are out of range (over 1e308).")
             solution[inside] = (gains - losses).reshape(-1, *given.shape[1:])
         return solution
 

@@ -36,7 +36,7 @@ def marked(size: int, states: Ints | list[int]) -> Bools:
 
 
 def search_forest(matrix: Matrix, roots: Ints) -> Ints:
-    """Each state's parent in a breadth-first search from all the roots: itself for a root, -1 if unreached."""
+    """Each state's parent in a breadth-first search from the roots: itself for a root, -1 if unreached."""
     size = matrix.shape[0]
     # One extra state points at every root, so that a single search serves them all.
     columns = np.concatenate((matrix.indices, roots), dtype=np.int32)
@@ -54,7 +54,7 @@ def reached_from(matrix: Matrix, sources: Bools) -> Bools:
 
 def depths(parents: Ints) -> Ints:
     """Each state's distance from its root, by doubling the reach of the parent pointers."""
-    depth = (parents != np.arange(len(parents))).astype(np.int64)
+    depth: Ints = np.not_equal(parents, np.arange(len(parents))).astype(np.int64)
     while (gain := depth[parents]).any():
         depth, parents = depth + gain, parents[parents]
     return depth

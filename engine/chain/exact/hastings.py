@@ -73,8 +73,8 @@ def _in_floats(proposal: Matrix, weights: Sequence[Fraction], wanted: Bools) -> 
         ratio = (back / forth).floats()
     # A ratio of 1 must not round down, since the slightest loop would change the period.
     acceptance = np.where(~wanted[sources] | (ratio > 1 - 1e-15), 1.0, ratio)
-    moves = np.where(acceptance > 0, np.maximum(proposal.data * acceptance, TINY), 0.0)
-    rejected = np.bincount(sources, proposal.data * (1 - acceptance))
+    moves: Floats = np.where(acceptance > 0, np.maximum(proposal.data * acceptance, TINY), 0.0)
+    rejected = np.bincount(sources, proposal.data * (1 - acceptance)).astype(np.float64)
     matrix = csr_array(
         csr_array((moves, proposal.indices, proposal.indptr), proposal.shape) + diags_array(rejected)
     )
@@ -105,7 +105,9 @@ def _fault(proposal: Chain, chain: Chain, wanted: Bools, acceptance: Floats) -> 
     cut = (acceptance == 0) & (structure.class_of[sources] != structure.class_of[targets])
     if (one_way := cut & wanted[targets]).any():
         source, target = names[sources[one_way.argmax()]], names[targets[one_way.argmax()]]
-        cause = f"One-way arrows cut the chain apart: {source} → {target} has no arrow back, so it is never accepted"
+        cause = (
+            f"One-way arrows cut the chain apart: {source} → {target} is never accepted, having no way back"
+        )
     elif cut.any():
         cause = f"Weights of 0 cut the chain apart: no move into {names[targets[cut.argmax()]]} is accepted"
     else:

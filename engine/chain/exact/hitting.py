@@ -66,10 +66,11 @@ def from_start(chain: Chain, values: Values) -> Values:
     """The average of a value by state over the chain's start, as a single value."""
     start = by_state(chain, chain.start)
     used = start.floats > 0
-    floats = values.floats[used]
-    if np.isinf(floats).any() or (values.exact is None and np.abs(floats).max() == HUGE):
-        return Values(floats[[np.abs(floats).argmax()]])
-    return evaluate(chain, lambda it: (it.array(start)[used] * it.array(values)[used]).sum(keepdims=True))
+    sizes = np.where(used, np.abs(values.floats), 0.0)
+    if sizes.max() == np.inf or (values.exact is None and sizes.max() == HUGE):
+        return values.take([int(sizes.argmax())])
+    mean = evaluate(chain, lambda it: (it.array(start)[used] * it.array(values)[used]).sum(keepdims=True))
+    return mean.positive_at(np.array([sizes.any() and values.floats[used].min() >= 0]))
 
 
 def _prospects(chain: Chain, goal: Bools) -> tuple[Bools, Bools]:

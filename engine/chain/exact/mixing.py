@@ -1,13 +1,12 @@
 """How fast a chain forgets its start.
 
 d(n) is the largest total variation, over all starting states, between the distribution after n steps and
-the stationary one. It never grows, so the mixing time, the least n with d(n) ≤ 1/4, is found by doubling
-and then bisecting.
+the stationary one. It never grows, and the mixing time is the least n with d(n) ≤ 1/4.
 """
 
 import numpy as np
 
-from lilyhop.engine.arrays import Floats
+from lilyhop.engine.arrays import Floats, Ints
 from lilyhop.engine.chain.chain import Chain
 from lilyhop.engine.chain.exact.powers import Squares
 from lilyhop.engine.chain.exact.structure import Structure
@@ -15,7 +14,6 @@ from lilyhop.engine.errors import NoAnswer
 
 # Rounding must not decide a distance of exactly 1/4.
 _MIXED = 0.25 + 2e-15
-_MOST_DOUBLINGS = 1000
 
 
 def total_variation(shares: Floats, reference: Floats) -> float:
@@ -31,16 +29,27 @@ def mixing_time(chain: Chain, structure: Structure, stationary: Floats) -> int:
     if chain.size == 1:
         return 0
     squares = Squares(chain.matrix, "The mixing time", effort=0.5)
-    doublings = 0
-    while total_variation(squares[doublings], stationary) > _MIXED:
-        doublings += 1
-        if doublings > _MOST_DOUBLINGS:
-            raise NoAnswer("The mixing time is out of range: it is over 1e300 steps.")
-    if doublings == 0:
-        return 1
-    unmixed, power = 1 << (doublings - 1), squares[doublings - 1]
-    for bit in reversed(range(max(0, doublings - 54), doublings - 1)):
-        later = squares.multiply(power, squares[bit])
-        if total_variation(later, stationary) > _MIXED:
-            unmixed, power = unmixed + (1 << bit), later
-    return unmixed + 1
+    return squares.first_step_when(lambda power: total_variation(power, stationary) <= _MIXED)
+
+
+def ergodic_exponent(chain: Chain, structure: Structure) -> int:
+    """The least t at which every state reaches every state in exactly t steps."""
+    if not structure.ergodic:
+        reason = "it is periodic" if structure.count == 1 else "some state cannot reach some other"
+        raise NoAnswer(f"The chain is not ergodic: {reason}.")
+    patterns = Squares(chain.matrix, "The least step that joins all states", pattern=True)
+    return patterns.first_step_when(lambda power: bool(power.all()))
+
+
+def worst_distances(chain: Chain, stationary: Floats, steps: Ints) -> Floats:
+    """d(n) at each of the increasing steps, for a chain with one closed class."""
+    squares = Squares(chain.matrix, "The distance from the worst start", effort=0.1)
+    strides: dict[int, Floats] = {}
+    power = identity = np.identity(chain.size)
+    distances = []
+    for gap in np.diff(steps, prepend=0).tolist():
+        if gap not in strides:
+            strides[gap] = squares.advance(identity, gap)
+        power = squares.multiply(power, strides[gap])
+        distances.append(total_variation(power, stationary))
+    return np.array(distances)

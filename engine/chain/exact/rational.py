@@ -62,7 +62,7 @@ class RationalAlgebra:
         self, inside: Bools, given: Numbers, left: bool = False, keep: Fraction = Fraction(1)
     ) -> Numbers:
         solution = self.ones_at(np.zeros(given.shape, dtype=np.bool_))
-        if size := np.count_nonzero(inside):
+        if size := int(inside.sum()):
             known = given[inside]
             system = np.identity(size, dtype=object) - self._entries[inside][:, inside] * self.number(keep)
             # By Cramer's rule the result is no longer than the rows together, once they are whole numbers.

@@ -1,138 +1,226 @@
 """A chain's exact answers under the names that `lilyhop analyze` prints."""
 
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache, cached_property
 from typing import Any
 
-import numpy as np
-
 from lilyhop.engine.chain.chain import Chain
-from lilyhop.engine.chain.exact.hitting import hitting_probabilities, hitting_times
-from lilyhop.engine.chain.exact.mixing import mixing_time, total_variation
+from lilyhop.engine.chain.exact.absorption import absorption_probabilities, absorption_times, expected_visits
+from lilyhop.engine.chain.exact.hitting import hitting_probabilities, hitting_times, return_times
+from lilyhop.engine.chain.exact.mixing import ergodic_exponent, mixing_time, total_variation
+from lilyhop.engine.chain.exact.named import Namer
+from lilyhop.engine.chain.exact.path import parse_path, path_probability
 from lilyhop.engine.chain.exact.reversible import Reversibility, reversibility
+from lilyhop.engine.chain.exact.rewards import (
+    Accounting,
+    Rewards,
+    average_reward,
+    reward_over_steps,
+    reward_until_absorbed,
+)
+from lilyhop.engine.chain.exact.spectrum import Spectrum, entropy_rate, spectrum
 from lilyhop.engine.chain.exact.stationary import long_run_shares, stationary_shares
 from lilyhop.engine.chain.exact.steps import distribution_after
 from lilyhop.engine.chain.exact.structure import Structure, classify
-from lilyhop.engine.chain.exact.values import Values, fraction_text, listed, out_of_range
+from lilyhop.engine.chain.exact.values import Values
 from lilyhop.engine.errors import NoAnswer
-from lilyhop.engine.limits import MAX_EXACT_STATES
 from lilyhop.engine.report import Report
 
+Fields = dict[str, Callable[[], Any]]
 
-def analyze_chain(chain: Chain, steps: int | None, targets: Sequence[int]) -> Report:
-    report = Report()
-    answers = _Answers(chain, steps or 0, report.notes)
-    report.fields |= {
-        "states": lambda: list(chain.names),
-        "transitions": answers.transitions,
-        "classes": answers.classes,
-        "stationary": lambda: answers.by_closed_class(
-            answers.numbers(answers.stationary, "stationary share")
-        ),
-        "stationary_exact": lambda: answers.by_closed_class(answers.fractions(answers.stationary)),
-        "long_run": lambda: answers.named(answers.long_run, "long-run share"),
-        "reversible": lambda: answers.balance.holds,
-        "mixing_time": lambda: mixing_time(chain, answers.structure, answers.stationary.floats),
-    }
+_QUICK_STATES = 500
+_QUICK_TRANSITIONS = 5_000_000
+
+
+@dataclass
+class _ChainReport(Report):
+    """Keys that would be slow on this chain are worked out only when they are asked for by name."""
+
+    slow: set[str] = field(default_factory=set)
+
+    def collect(self, only: Sequence[str] = ()) -> dict[str, Any]:
+        if only or not self.slow:
+            return super().collect(only)
+        skipped = ",".join(key for key in self.fields if key in self.slow)
+        self.notes.append(
+            f"On a chain this large, some results are worked out only on request: --only {skipped}"
+        )
+        results = super().collect([key for key in self.fields if key not in self.slow])
+        return dict.fromkeys(self.fields) | results
+
+
+def analyze_chain(
+    chain: Chain,
+    steps: int | None,
+    targets: Sequence[int],
+    *,
+    path: str | None = None,
+    rewards: Mapping[str, Rewards] | None = None,
+    accounting: Accounting | None = None,
+) -> Report:
+    report = _ChainReport()
+    namer = Namer(chain, report.notes)
+    shared = _Shared(chain)
+    report.fields |= _limit_fields(shared, namer)
     if steps is not None:
-        report.fields |= {
-            "distribution": lambda: answers.named(answers.distribution, "probability"),
-            "distance": answers.distance,
-        }
+        report.fields |= _step_fields(shared, namer, steps)
     if targets:
-        report.fields |= {
-            "hitting_probability": lambda: answers.named(
-                hitting_probabilities(chain, targets), "hitting probability"
-            ),
-            "hitting_time": lambda: answers.named(hitting_times(chain, targets), "mean hitting time"),
+        report.fields |= _hitting_fields(chain, namer, targets)
+    if path is not None:
+        chance = path_probability(chain, parse_path(path, chain.names)).given_first
+        report.fields["path_probability"] = lambda: namer.number(chance, "path's probability")
+        report.fields["path_probability_exact"] = lambda: namer.fractions(chance)[0]
+    if rewards:
+        report.fields["rewards"] = lambda: {
+            name: _reward_totals(shared, namer, column, steps, accounting or Accounting(), report.notes)
+            for name, column in rewards.items()
         }
+    further = _further_fields(shared, namer, report.notes)
+    report.fields |= further
+    if chain.size > _QUICK_STATES:
+        report.slow |= further.keys() - {"entropy_rate"}
+    if chain.matrix.nnz > _QUICK_TRANSITIONS:
+        report.slow.add("transitions")
     return report
 
 
-class _Answers:
-    """The work that several fields share, and the step from state numbers to names."""
+class _Shared:
+    """The work that several keys rest on."""
 
-    def __init__(self, chain: Chain, steps: int, notes: list[str]) -> None:
-        self._chain, self._steps, self._notes = chain, steps, notes
+    def __init__(self, chain: Chain) -> None:
+        self.chain = chain
+        self._refusal: NoAnswer | None = None
 
     @cached_property
     def structure(self) -> Structure:
-        return classify(self._chain.matrix)
+        return classify(self.chain.matrix)
 
     @cached_property
     def balance(self) -> Reversibility:
-        return reversibility(self._chain, self.structure)
+        return reversibility(self.chain, self.structure)
 
     @cached_property
     def stationary(self) -> Values:
-        return stationary_shares(self._chain, self.structure, self.balance)
+        # A refusal is kept too, since it comes only after every method has been tried.
+        if self._refusal is None:
+            try:
+                return stationary_shares(self.chain, self.structure, self.balance)
+            except NoAnswer as refusal:
+                self._refusal = refusal
+        raise self._refusal
 
     @cached_property
     def long_run(self) -> Values:
-        return long_run_shares(self._chain, self.structure, self.stationary)
+        return long_run_shares(self.chain, self.structure, self.stationary)
 
     @cached_property
-    def distribution(self) -> Values:
-        return distribution_after(self._chain, self._steps)
+    def spectrum(self) -> Spectrum:
+        return spectrum(self.chain, self.structure)
 
-    def distance(self) -> float:
-        now, limit = self.distribution, self.long_run
+
+def _limit_fields(shared: _Shared, namer: Namer) -> Fields:
+    return {
+        "states": lambda: list(shared.chain.names),
+        "transitions": namer.transitions,
+        "classes": lambda: namer.classes(shared.structure),
+        "stationary": lambda: namer.by_closed_class(
+            shared.structure, namer.numbers(shared.stationary, "stationary share")
+        ),
+        "stationary_exact": lambda: namer.by_closed_class(
+            shared.structure, namer.fractions(shared.stationary)
+        ),
+        "long_run": lambda: namer.by_state(shared.long_run, "long-run share"),
+        "reversible": lambda: shared.balance.holds,
+        "mixing_time": lambda: mixing_time(shared.chain, shared.structure, shared.stationary.floats),
+    }
+
+
+def _step_fields(shared: _Shared, namer: Namer, steps: int) -> Fields:
+    distribution = cache(lambda: distribution_after(shared.chain, steps))
+
+    def distance() -> float:
+        now, limit = distribution(), shared.long_run
         if now.exact is None or limit.exact is None:
             return total_variation(now.floats, limit.floats)
         return sum(float(abs(share - final)) for share, final in zip(now.exact, limit.exact, strict=True)) / 2
 
-    def transitions(self) -> dict[str, dict[str, float]]:
-        matrix, names = self._chain.matrix, np.array(self._chain.names, dtype=object)
-        ends, shares, starts = names[matrix.indices].tolist(), matrix.data.tolist(), matrix.indptr.tolist()
-        return {
-            name: dict(zip(ends[first:last], shares[first:last], strict=True))
-            for name, first, last in zip(names, starts, starts[1:], strict=False)
-        }
+    return {
+        "distribution": lambda: namer.distribution(distribution()),
+        "distribution_exact": lambda: namer.fractions_by_state(distribution()),
+        "distance": distance,
+    }
 
-    def classes(self) -> list[dict[str, Any]]:
-        members: list[list[str]] = [[] for _ in range(self.structure.count)]
-        for name, number in zip(self._chain.names, self.structure.class_of.tolist(), strict=True):
-            members[number].append(name)
-        if not self.structure.period.all():
-            self._notes.append("A state that cannot be returned to has no period.")
-        facts = zip(members, self.structure.closed.tolist(), self.structure.period.tolist(), strict=True)
+
+def _hitting_fields(chain: Chain, namer: Namer, targets: Sequence[int]) -> Fields:
+    chances = cache(lambda: hitting_probabilities(chain, targets))
+    times = cache(lambda: hitting_times(chain, targets))
+    return {
+        "hitting_probability": lambda: namer.by_state(chances(), "hitting probability"),
+        "hitting_probability_exact": lambda: namer.fractions_by_state(chances()),
+        "hitting_time": lambda: namer.by_state(times(), "mean hitting time"),
+        "hitting_time_exact": lambda: namer.fractions_by_state(times()),
+    }
+
+
+def _further_fields(shared: _Shared, namer: Namer, notes: list[str]) -> Fields:
+    chain = shared.chain
+
+    def eigenvalues() -> list[dict[str, float]]:
+        if not shared.spectrum.complete:
+            notes.append("Only the leading eigenvalues of a very large class are given.")
         return [
-            {"states": states, "closed": closed, "period": period or None} for states, closed, period in facts
+            {"real": value.real, "imaginary": value.imag} for value in shared.spectrum.eigenvalues.tolist()
         ]
 
-    def by_closed_class(self, values: Sequence[Any]) -> list[dict[str, Any]]:
-        classes: dict[int, dict[str, Any]] = {number: {} for number in self.structure.closed_classes.tolist()}
-        for name, number, value in zip(
-            self._chain.names, self.structure.class_of.tolist(), values, strict=True
-        ):
-            if number in classes:
-                classes[number][name] = value
-        return list(classes.values())
+    def gap() -> float:
+        if not shared.structure.converges:
+            return 0.0
+        if shared.spectrum.gap is None:
+            raise NoAnswer(shared.spectrum.sentence)
+        return shared.spectrum.gap
 
-    def named(self, values: Values, what: str) -> dict[str, float | None]:
-        return dict(zip(self._chain.names, self.numbers(values, what), strict=True))
+    fields: Fields = {
+        "return_time": lambda: namer.by_state(return_times(shared.stationary), "mean return time"),
+        "ergodic_exponent": lambda: ergodic_exponent(chain, shared.structure),
+        "eigenvalues": eigenvalues,
+        "spectral_gap": gap,
+        "entropy_rate": lambda: entropy_rate(chain, shared.long_run.floats),
+    }
+    if shared.structure.recurrent.all():
+        return fields
+    return fields | {
+        "absorption": lambda: namer.absorption(
+            shared.structure, absorption_probabilities(chain, shared.structure)
+        ),
+        "absorption_time": lambda: namer.by_state(
+            absorption_times(chain, shared.structure), "time to absorption"
+        ),
+        "expected_visits": lambda: namer.by_state(
+            expected_visits(chain, shared.structure), "mean number of visits"
+        ),
+    }
 
-    def numbers(self, values: Values, what: str) -> list[float | None]:
-        """Plain floats by state, with None and a note for those that no float can hold."""
-        floats, beyond = values.floats, out_of_range(values.floats)
-        for states, reason in (
-            (np.isinf(floats), "infinite"),
-            (beyond & (np.abs(floats) < 1), "out of range (under 1e-308, but not 0)"),
-            (beyond & (np.abs(floats) > 1), "out of range (over 1e308, but finite)"),
-        ):
-            if states.any():
-                self._notes.append(
-                    f"The {what} is {reason} for {listed(np.flatnonzero(states), self._chain.names)}."
-                )
-        numbers: list[float | None] = np.where(beyond | np.isinf(floats), None, floats).tolist()
-        return numbers
 
-    def fractions(self, values: Values) -> list[str | None]:
-        if self._chain.exact is None:
-            raise NoAnswer(f"Fractions are given for up to {MAX_EXACT_STATES} states with rational entries.")
-        if values.exact is None:
-            raise NoAnswer("The fractions would be too long to work out, so only decimals are given.")
-        return [
-            None if infinite else fraction_text(value)
-            for value, infinite in zip(values.exact, np.isinf(values.floats), strict=True)
-        ]
+def _reward_totals(
+    shared: _Shared,
+    namer: Namer,
+    rewards: Rewards,
+    steps: int | None,
+    accounting: Accounting,
+    notes: list[str],
+) -> dict[str, Any]:
+    chain, structure = shared.chain, shared.structure
+    fields: Fields = {
+        "average": lambda: namer.number(average_reward(chain, shared.long_run, rewards), "average reward")
+    }
+    if steps is not None:
+        fields["total"] = lambda: namer.number(
+            reward_over_steps(chain, rewards, steps, accounting).from_start, "total reward"
+        )
+    if not structure.recurrent.all():
+        fields["until_absorption"] = lambda: namer.number(
+            reward_until_absorbed(chain, structure, rewards, accounting).from_start, "reward until absorption"
+        )
+    totals = Report(fields, notes).collect()
+    return {key: totals[key] for key in fields}

@@ -67,5 +67,5 @@ def _likely_modes(chain: Chain, structure: Structure) -> Bools:
     """A much visited state of each closed class. Any would do, but these keep the numbers in range."""
     shares, backward = structure.recurrent.astype(np.float64), chain.matrix.T
     for _ in range(8):
-        shares += backward @ shares
+        shares += np.asarray(backward @ shares)
     return marked(chain.size, structure.largest_in_closed_classes(shares))

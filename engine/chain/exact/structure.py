@@ -43,7 +43,7 @@ class Structure:
 
     @cached_property
     def absorbing(self) -> Bools:
-        return self.recurrent & (self.sizes[self.class_of] == 1)
+        return self.recurrent & (self.sizes[self.class_of] < 2)
 
     @cached_property
     def first_states(self) -> Ints:

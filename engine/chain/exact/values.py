@@ -13,7 +13,7 @@ from fractions import Fraction
 import numpy as np
 
 from lilyhop.engine.arrays import Bools, Floats, Ints
-from lilyhop.engine.numbers import probability_text
+from lilyhop.engine.numbers import exact_text, probability_text
 
 TINY = 5e-324
 HUGE = sys.float_info.max
@@ -43,6 +43,15 @@ class Values:
     def text(self, *index: int) -> str:
         """One entry, such as "5/12 = 0.4167". A single value needs no index."""
         return value_text(float(self.floats[index or 0]), self.fraction(*index))
+
+    def take(self, positions: Ints | list[int]) -> "Values":
+        """Some entries, counted row by row."""
+        exact = None if self.exact is None else tuple(self.exact[position] for position in positions)
+        return Values(self.floats.ravel()[positions], exact)
+
+    def row(self, number: int) -> "Values":
+        width = self.floats.shape[1]
+        return self.take(np.arange(number * width, (number + 1) * width))
 
     def infinite_at(self, never: Bools) -> "Values":
         return Values(np.where(never, np.inf, self.floats), self.exact)
@@ -92,6 +101,14 @@ def value_text(value: float, exact: Fraction | None = None, digits: int = 4) -> 
         inexact_one = exact is None and abs(value - 1) < 1e-14
         decimal = probability_text(1 if inexact_one else value, digits).replace("e+", "e")
     return f"{exact} = {decimal}" if exact is not None and is_short(exact) else decimal
+
+
+def term_text(values: Values, *index: int) -> str:
+    """One entry as a term of a sum: a short decimal or a fraction if either is exact, or else rounded."""
+    exact = values.fraction(*index)
+    if exact is None or not is_short(exact):
+        return value_text(float(values.floats[index]), exact)
+    return exact_text(exact)
 
 
 def listed(states: Ints | Sequence[int], names: Sequence[str], most: int = 4) -> str:

@@ -32,10 +32,9 @@ class DenseFactors:
         with np.errstate(over="ignore"):
             # Underflow moves an entry of Q by at most size · TINY, and the column of ones tells how far
             # that carries. Both sides are scaled by 1e300, to keep the comparison itself in range.
-            totals = solution.sum(axis=0)
+            totals = 1 + solution.sum(axis=0)
             error = (size * TINY * 1e300 / _ALLOWED_ERROR) * reach * totals
-            floor = np.maximum(totals, 1.0) if left else 1.0
-            trusted = np.isfinite(error) & (error <= np.maximum(solution * 1e300, floor))
+            trusted = np.isfinite(error) & (error <= np.maximum(solution * 1e300, 1.0))
         # Adding 0 turns -0.0 into 0.0.
         return solution + 0.0 if trusted.all() else None
 

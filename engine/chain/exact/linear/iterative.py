@@ -14,9 +14,17 @@ from lilyhop.engine.chain.exact.values import SMALLEST
 
 RESIDUAL = 1e-12
 # Where walks stay for 1e12 steps, any large x balances. So the residual must be small beside b as well.
-_RESIDUAL_OF_INPUT = 1e-6
+_RESIDUAL_OF_INPUT = 1e-5
 _MOST_PRODUCTS = 10**10
 _ROUNDS = 4
+
+
+def is_well_conditioned(moves: Matrix, leak: Floats) -> bool:
+    """Whether a small residual means a small error: only if no group of states holds a walk very long.
+
+    The mean number of moves before leaving is what magnifies a residual, so that must be solvable itself.
+    """
+    return iterate(moves, leak, moves @ np.ones(len(leak)) + leak, left=False) is not None
 
 
 def iterate(moves: Matrix, leak: Floats, given: Floats, left: bool) -> Floats | None:
@@ -25,6 +33,7 @@ def iterate(moves: Matrix, leak: Floats, given: Floats, left: bool) -> Floats | 
         return np.zeros(size)
     leaving = moves @ np.ones(size) + leak
     arrows = moves.T if left else moves
+    norm = np.sum if left else np.max
     steps = min(2000, _MOST_PRODUCTS // (3 * _ROUNDS * (moves.nnz + 5 * size)))
 
     def imbalance(values: Floats) -> Floats:
@@ -48,7 +57,8 @@ def iterate(moves: Matrix, leak: Floats, given: Floats, left: bool) -> Floats | 
         for _ in range(steps * _ROUNDS):
             swept = direct + arrows @ solution / leaving
             residual = np.abs(swept - solution)
-            if (residual <= RESIDUAL * swept + SMALLEST).all():
-                return np.asarray(swept) if residual @ leaving <= _RESIDUAL_OF_INPUT * given.sum() else None
+            balanced = (residual <= RESIDUAL * swept + SMALLEST).all()
+            if balanced and norm(residual * leaving) <= _RESIDUAL_OF_INPUT * norm(given):
+                return np.asarray(swept)
             solution = swept
     return None

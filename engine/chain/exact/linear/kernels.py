@@ -45,7 +45,7 @@ def _add(mantissas: Floats, exponents: Ints, at: int, mantissa: float, exponent:
 
 @kernel
 def eliminate(row_starts: Ints, targets: Ints, moves: Floats, factors: Factors, budget: int) -> bool:
-    """Fill the factors row by row. False if that takes more room than they have, or more work than allowed."""
+    """Fill the factors row by row. False if they run out of room, or the budget of products does."""
     starts, middles, columns, mantissas, exponents, pivots, pivot_exponents = factors
     size = len(middles)
     row, row_exponents = np.zeros(size + 1), np.zeros(size + 1, np.int64)

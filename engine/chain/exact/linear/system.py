@@ -10,7 +10,7 @@ from lilyhop.engine.arrays import Bools, Floats
 from lilyhop.engine.chain.chain import Matrix
 from lilyhop.engine.chain.exact.graph import only_arrows, sources_of
 from lilyhop.engine.chain.exact.linear.dense import DenseFactors
-from lilyhop.engine.chain.exact.linear.iterative import iterate
+from lilyhop.engine.chain.exact.linear.iterative import is_well_conditioned, iterate
 from lilyhop.engine.chain.exact.linear.ordering import Ordering
 from lilyhop.engine.chain.exact.linear.wide import Wide
 from lilyhop.engine.errors import NoAnswer
@@ -21,8 +21,10 @@ if TYPE_CHECKING:
 ALWAYS_DENSE = 2000
 ALWAYS_ELIMINATED = 5000
 # Bounds on Ordering.width.
-_QUICK_WIDTH = 2100
+_QUICK_WIDTH = 500
 _AFFORDABLE_WIDTH = 8000
+# A chain with this many times more states than its width is long and thin, and mixes slowly.
+_SLOW_LENGTH = 300
 
 Method = Callable[[Floats, bool], Wide | None]
 
@@ -53,7 +55,7 @@ class System:
         size = len(self._states)
         if size <= ALWAYS_DENSE or (size <= ALWAYS_ELIMINATED and self._matrix.nnz > 4 * size):
             return [self._by_dense, self._by_sparse]
-        if size <= ALWAYS_ELIMINATED or self._width <= _QUICK_WIDTH:
+        if size <= ALWAYS_ELIMINATED or self._width <= max(_QUICK_WIDTH, size / _SLOW_LENGTH):
             return [self._by_sparse, self._by_iteration]
         if self._width <= _AFFORDABLE_WIDTH:
             return [self._by_iteration, self._by_sparse]
@@ -67,6 +69,8 @@ class System:
         return self._sparse.solve(columns, left) if self._sparse else None
 
     def _by_iteration(self, columns: Floats, left: bool) -> Wide | None:
+        if not self._well_conditioned:
+            return None
         solutions = []
         for column in columns.T:
             if (solution := iterate(self._moves, self._leak, column, left)) is None:
@@ -85,6 +89,10 @@ class System:
         if self._matrix.shape[0] > 2 * len(self._states):
             return DenseFactors(self._moves.toarray(), self._leak)
         return DenseFactors(self._matrix.toarray()[self._states][:, self._states] * self._keep, self._leak)
+
+    @cached_property
+    def _well_conditioned(self) -> bool:
+        return is_well_conditioned(self._moves, self._leak)
 
     @cached_property
     def _ordering(self) -> Ordering:
