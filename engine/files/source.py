@@ -1,20 +1,24 @@
 """Opening whatever the user brings: a document, or a chain or data in any format that Lilyhop reads."""
 
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from msgspec.structs import replace
+
+from lilyhop.engine.chain.model import DrawnChain, LargeChain
 from lilyhop.engine.errors import InputError
 from lilyhop.engine.files.document import SUFFIX, Document, decode_document, new_document
 from lilyhop.engine.files.reading.columns import numeric_columns
-from lilyhop.engine.files.reading.dispatch import parse_text
-from lilyhop.engine.files.reading.formats.text import decode
+from lilyhop.engine.files.reading.dispatch import load_file, parse
+from lilyhop.engine.files.reading.edits import edited_chain
+from lilyhop.engine.files.reading.entries import Entries
 from lilyhop.engine.files.reading.job import Job, Progress
-from lilyhop.engine.files.reading.margins import without_title
-from lilyhop.engine.files.reading.matrix import matrix_entries
+from lilyhop.engine.files.reading.layout import table_entries
 from lilyhop.engine.files.reading.options import ReadOptions
 from lilyhop.engine.files.reading.preview import Ambiguity, Choice, Estimate, Preview, Refusal
 from lilyhop.engine.files.reading.rules import chain_from
-from lilyhop.engine.limits import MAX_FILE_BYTES
+from lilyhop.engine.files.reading.table import Table
 
 __all__ = [
     "Ambiguity",
@@ -32,6 +36,7 @@ __all__ = [
 
 PASTED = "The pasted text"
 _AS_IT_IS = ReadOptions()
+_DOCUMENT = re.compile(r'\s*\{\s*"format_version"')
 
 
 @dataclass(frozen=True)
@@ -42,41 +47,48 @@ class Opened:
 
 
 def open_source(path: Path, options: ReadOptions = _AS_IT_IS, progress: Progress | None = None) -> Opened:
+    """Raises an InputError that names the file: a Refusal if it has a preview, an Ambiguity if choices."""
     job = Job(options, progress)
     with job.refusing_as(path.name):
-        text = decode(_read_bytes(path), job)
-        if path.suffix.lower() != SUFFIX:
-            return _opened(text, path.stem, job)
-    return Opened(decode_document(text, path.name))
+        content = load_file(path, job)
+    return _opened(content, path, job)
 
 
 def open_text(text: str, options: ReadOptions = _AS_IT_IS) -> Opened:
+    return _opened(text, None, Job(options))
+
+
+def read_columns(path: Path, options: ReadOptions = _AS_IT_IS) -> dict[str, tuple[float, ...]]:
+    """The numeric columns of a data table, by the names in its header."""
+    job = Job(options)
+    with job.refusing_as(path.name):
+        return numeric_columns(parse(load_file(path, job), path.suffix, job), job)
+
+
+def read_columns_text(text: str, options: ReadOptions = _AS_IT_IS) -> dict[str, tuple[float, ...]]:
     job = Job(options)
     with job.refusing_as(PASTED):
-        return _opened(text, "", job)
+        return numeric_columns(parse(text, "", job), job)
 
 
-def read_columns(path: Path) -> dict[str, tuple[float, ...]]:
-    job = Job()
-    with job.refusing_as(path.name):
-        return numeric_columns(parse_text(decode(_read_bytes(path), job), job), job)
+def _opened(content: str | Table | Entries, path: Path | None, job: Job) -> Opened:
+    name, title, suffix = (path.name, path.stem, path.suffix) if path else (PASTED, "", "")
+    if isinstance(content, str) and (suffix.lower() == SUFFIX or _DOCUMENT.match(content)):
+        document = decode_document(content, name)
+        with job.refusing_as(name):
+            document = _edited(document, job)
+    else:
+        with job.refusing_as(name):
+            parsed = parse(content, suffix, job)
+            entries = parsed if isinstance(parsed, Entries) else table_entries(parsed, job)
+            document = new_document(chain_from(entries, job), title)
+    job.advance(1.0)
+    return Opened(document, tuple(job.notes), job.preview)
 
 
-def read_columns_text(text: str) -> dict[str, tuple[float, ...]]:
-    job = Job()
-    with job.refusing_as(PASTED):
-        return numeric_columns(parse_text(text, job), job)
-
-
-def _opened(text: str, title: str, job: Job) -> Opened:
-    model = chain_from(matrix_entries(without_title(parse_text(text, job), job), job), job)
-    return Opened(new_document(model, title), tuple(job.notes), job.preview)
-
-
-def _read_bytes(path: Path) -> bytes:
-    try:
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise InputError("The file is larger than 1 GB, which is the limit.")
-        return path.read_bytes()
-    except OSError as error:
-        raise InputError(f"The file cannot be read: {error.strerror}.") from None
+def _edited(document: Document, job: Job) -> Document:
+    if not (job.options.drop or job.options.absorb):
+        return document
+    if not isinstance(document.model, DrawnChain | LargeChain):
+        raise InputError("--drop and --absorb take the states of a chain, and this is not a chain.")
+    return replace(document, model=edited_chain(document.model, job))

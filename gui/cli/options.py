@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import click
 
+from lilyhop.engine.files.reading.options import Orientation, ReadAs
 from lilyhop.engine.limits import MAX_CHAINS, MAX_SEED, MAX_STEPS
 from lilyhop.engine.numbers import read_count
 
@@ -40,9 +41,21 @@ _RUN = (
     _many("--param", "NAME=VALUE", "The value of a name in a formula."),
 )
 _READING = (
-    _one("--read-as", "KIND", "Read the table as matrix, counts, weights, edges or sequence."),
-    _one("--column", "NAME", "The column of observed states."),
+    click.option("--read-as", type=click.Choice(get_args(ReadAs)), help="What the table holds."),
+    _one("--column", "NAME", "The column of observed states, or of an edge list's weights."),
     _one("--by", "NAME", "The column that separates sequences."),
+    _one("--order-by", "NAME", "The column that puts observations in time order."),
+    click.option(
+        "--orientation",
+        type=click.Choice(get_args(Orientation)),
+        help="What holds one state's moves, or one sequence.",
+    ),
+    click.option("--smoothing", type=float, metavar="COUNT", help="Add this to every count."),
+    _one("--sheet", "NAME", "The sheet of a workbook."),
+    click.option("--range", "cell_range", metavar="B2:F6", help="The cells that hold the table."),
+    click.option("--header/--no-header", default=None, help="Whether a list's first row names its columns."),
+    _one("--separator", "CHARACTER", "What divides cells: a character, or tab, space or none."),
+    _one("--encoding", "NAME", "The encoding of a text file, such as cp1252."),
     _many("--drop", "STATE", "Remove a state and rescale the rows."),
     _many("--absorb", "STATE", "Make a state absorbing."),
 )

@@ -23,12 +23,12 @@ _DECIMAL = re.compile(r"[0-9]+\.[0-9]+|[0-9.]+e-[0-9]+")
 
 
 def build_model(entries: Entries) -> ChainModel:
-    return _drawn(entries) if entries.size <= MAX_DRAWN_STATES else _large(entries)
+    return _drawn(entries) if entries.size <= MAX_DRAWN_STATES else large_model(entries)
 
 
 def row_texts(written: list[str], values: list[Fraction]) -> list[str]:
     """Texts for the shares of a row's sum, as close to the written ones as they can be."""
-    total = sum(values)
+    total = sum(values, Fraction(0))
     if total == 1:
         return [_kept_text(text, value) for text, value in zip(written, values, strict=True)]
     for whole in (1, 100):
@@ -82,7 +82,7 @@ def _canvas_positions(entries: Entries) -> dict[str, Point]:
     return {name: (x, y) for name, (x, y) in zip(names, points.tolist(), strict=True)}
 
 
-def _large(entries: Entries) -> LargeChain:
+def large_model(entries: Entries) -> LargeChain:
     sums = entries.row_sums()
     stuck = np.flatnonzero(sums == 0)
     sums[np.abs(sums - 1) <= FULL_PRECISION] = 1  # so that a written chain reads back bit for bit

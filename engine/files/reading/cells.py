@@ -70,9 +70,9 @@ def numbers_in(cells: Texts, thousands: str = "") -> tuple[Texts, Floats]:
     """Each cell's plain text and its value. A blank or a dash is 0, and a word is NaN."""
     texts = np.where(cells.astype(bool), cells, "0").ravel()
     joined = "\n".join(texts.tolist())
-    if thousands != "." and not _NOT_PLAIN.search(joined if thousands else joined.replace(",", ".")):
-        pointed = texts_of(text.replace(",", ".") for text in texts) if "," in joined else texts
+    if not thousands and joined.isascii() and not joined.encode().translate(None, b"0123456789.,eE+-\n"):
         with suppress(ValueError):
+            pointed = texts_of(joined.replace(",", ".").split("\n")) if "," in joined else texts
             return pointed.reshape(cells.shape), pointed.astype(np.float64).reshape(cells.shape)
     respell = cache(lambda text: "0" if text in DASHES else plain(text, thousands))
     texts = texts_of(map(respell, texts))
@@ -83,8 +83,11 @@ def numbers_in(cells: Texts, thousands: str = "") -> tuple[Texts, Floats]:
 def thousands_mark(cells: Texts) -> tuple[str, bool]:
     """The mark that groups thousands wherever it occurs, if any, and whether it cannot be a decimal mark."""
     texts = cells.ravel().tolist()
+    joined = "".join(texts)
     for mark, grouped in _GROUPED.items():
-        if all(grouped.fullmatch(text) or not is_number(text) for text in texts if mark in text):
+        if mark in joined and all(
+            grouped.fullmatch(text) or not is_number(text) for text in texts if mark in text
+        ):
             marked = [text for text in texts if mark in text and grouped.fullmatch(text)]
             if marked:
                 other = ".,".replace(mark, "")
@@ -114,9 +117,10 @@ def entries_in(
             return decimal
     if mark:
         job.note(f"The mark “{mark}” in numbers was read as grouping thousands.")
-    if not DASHES.isdisjoint(cells.ravel().tolist()):
+    texts, values = numbers_in(cells, mark)
+    if not DASHES.isdisjoint(cells[values == 0].tolist()):
         job.note("A dash was read as 0.")
-    return numbers_in(cells, mark)
+    return texts, values
 
 
 def check_entries(values: Floats, written: Callable[[int], str], place: Callable[[int], str]) -> None:

@@ -4,8 +4,8 @@ import numpy as np
 
 from lilyhop.engine.errors import InputError
 from lilyhop.engine.files.reading.cells import DASHES, is_number, numbers_in, share, thousands_mark
+from lilyhop.engine.files.reading.entries import Entries
 from lilyhop.engine.files.reading.job import Job, quoted
-from lilyhop.engine.files.reading.labels import state_name
 from lilyhop.engine.files.reading.margins import without_notes, without_title
 from lilyhop.engine.files.reading.table import Table
 from lilyhop.engine.limits import MAX_DATA_ROWS
@@ -14,7 +14,7 @@ from lilyhop.engine.limits import MAX_DATA_ROWS
 def named_rows(table: Table, job: Job) -> tuple[list[str], Table]:
     """The names in the header row, and the rows below it."""
     table = without_notes(without_title(table, job), job)
-    names = [state_name(text) for text in table.cells[0]]
+    names = table.cells[0].tolist()
     if share(is_number, names) == 1:
         raise InputError(f"Row {table.rows[0]} holds numbers, and the first row must name the columns.")
     if table.height == 1:
@@ -24,8 +24,10 @@ def named_rows(table: Table, job: Job) -> tuple[list[str], Table]:
     return names, table.part(slice(1, None))
 
 
-def numeric_columns(table: Table, job: Job) -> dict[str, tuple[float, ...]]:
+def numeric_columns(table: Table | Entries, job: Job) -> dict[str, tuple[float, ...]]:
     """Columns that hold mostly words are left out, and so are a data frame's unnamed row numbers."""
+    if isinstance(table, Entries):
+        raise InputError("It holds a matrix or a graph, and data is a table with a row of names on top.")
     names, body = named_rows(table, job)
     columns: dict[str, tuple[float, ...]] = {}
     for index, name in enumerate(names):

@@ -1,13 +1,106 @@
-"""Which format a source is in."""
+"""Which format a source is in. Its content decides, since files get renamed and text gets pasted."""
+
+import re
+import zipfile
+from pathlib import Path
 
 from lilyhop.engine.errors import InputError
-from lilyhop.engine.files.reading.formats.text import split_text
+from lilyhop.engine.files.reading.entries import Entries
+from lilyhop.engine.files.reading.formats.arrays import read_matrix_market, read_npy, read_npz
+from lilyhop.engine.files.reading.formats.dot import read_dot
+from lilyhop.engine.files.reading.formats.literal import read_literal
+from lilyhop.engine.files.reading.formats.markup import read_xml
+from lilyhop.engine.files.reading.formats.nested import load_dictionary, load_json, read_nested
+from lilyhop.engine.files.reading.formats.prism import read_tra
+from lilyhop.engine.files.reading.formats.text import decode, split_text
+from lilyhop.engine.files.reading.formats.workbook import read_workbook
 from lilyhop.engine.files.reading.job import Job
+from lilyhop.engine.files.reading.preview import PREVIEW_SIZE
 from lilyhop.engine.files.reading.table import Table
+from lilyhop.engine.limits import MAX_FILE_BYTES
+
+_DOT = re.compile(r'(?:\s|//.*\n|#.*\n|/\*(?s:.*?)\*/)*+(strict\s+)?(di)?graph\b\s*(".*"|\w+)?\s*\{', re.I)
+_XML = re.compile(r"\s*<(\?xml|!DOCTYPE|!--|graphml|MarkovChain|html)", re.I)
+_NETWORKX_DATA = re.compile(r" \{(?:'\w+': ([^,{}]+))?\}(?=\r?$)", re.M)
+_RULED_LINE = re.compile(r"^[ |:+]*-[ |:+-]*[|+][ |:+-]*(?=\r?$)", re.M)
 
 
-def parse_text(text: str, job: Job) -> Table:
-    table = split_text(text, job)
-    if not table.filled.any():
+def load_file(path: Path, job: Job) -> str | Table | Entries:
+    """A text file's text, or what a binary file holds."""
+    try:
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise InputError("The file is larger than 1 GB, which is the limit.")
+        with path.open("rb") as file:
+            data = file.read(8)
+            if not data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x93NUMPY")):
+                return decode(data + file.read(), job)
+        if data.startswith(b"\x93NUMPY"):
+            return read_npy(path, job)
+        if data.startswith(b"PK") and all(name.endswith(".npy") for name in _zipped_names(path)):
+            return read_npz(path, job)
+        return read_workbook(path, job)
+    except OSError as error:
+        raise InputError(f"The file cannot be read: {error.strerror or error}.") from None
+
+
+def parse(content: str | Table | Entries, suffix: str, job: Job) -> Table | Entries:
+    """A table comes back cut to the range that was asked for, and is never empty."""
+    parsed = (
+        _parse_text(content.removeprefix("\ufeff"), suffix.lower(), job)
+        if isinstance(content, str)
+        else content
+    )
+    if isinstance(parsed, Entries):
+        return parsed
+    if not parsed.filled.any():
         raise InputError("It is empty.")
-    return table
+    corner = parsed.cells[:PREVIEW_SIZE, :PREVIEW_SIZE].tolist()
+    job.show(
+        cells=tuple(tuple(text[:200] for text in row) for row in corner),
+        first_cell=(int(parsed.rows[0]), int(parsed.columns[0])),
+    )
+    return parsed.within(job.options.cell_range) if job.options.cell_range else parsed
+
+
+def _zipped_names(path: Path) -> list[str]:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            members = archive.infolist()
+    except (zipfile.BadZipFile, NotImplementedError, ValueError):
+        raise InputError("The file is damaged or incomplete.") from None
+    if sum(member.file_size for member in members) > MAX_FILE_BYTES:
+        raise InputError("The file unpacks to more than 1 GB, which is the limit.")
+    return [member.filename for member in members]
+
+
+def _parse_text(text: str, suffix: str, job: Job) -> Table | Entries:
+    if "\r" in text:
+        text = (
+            re.sub(r"\r+\n|\r", "\n", text)
+            if "\r\r" in text
+            else text.replace("\r\n", "\n").replace("\r", "\n")
+        )
+    head = text[:5000].lstrip()
+    if head.lower().startswith("%%matrixmarket"):
+        return read_matrix_market(text, job)
+    if _XML.match(head):
+        return read_xml(text, job)
+    if _DOT.match(head) or (suffix in (".dot", ".gv") and head):
+        return read_dot(text, job)
+    if suffix == ".tra" or head.startswith("# Transitions ("):
+        return read_tra(text, job)
+    fault = None
+    if head.startswith(("[", "{")):
+        try:
+            return read_nested(load_json(text), job)
+        except ValueError as error:
+            fault = error
+    if dictionary := load_dictionary(text):
+        return read_nested(dictionary, job)
+    if fault and (suffix == ".json" or re.match(r'\[?\s*\{\s*"', head)):
+        raise InputError(f"The JSON is damaged: {fault}.")
+    if literal := read_literal(text):
+        return literal
+    if _NETWORKX_DATA.search(head):
+        text = _NETWORKX_DATA.sub(lambda data: f" {data[1] or ''}", text)
+    return split_text(_RULED_LINE.sub("", text) if "|" in head else text, job)

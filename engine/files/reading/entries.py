@@ -75,6 +75,13 @@ def tallied(names: list[str], sources: Ints, targets: Ints, weights: Floats | No
     return Entries(names, pairs // len(names), pairs % len(names), counts, counted=True, directed=True)
 
 
+def in_natural_order(entries: Entries) -> Entries:
+    """States that are all numbered go by their numbers, wherever a list first mentions them."""
+    if not all(name.removeprefix("-").isdecimal() and len(name) < 18 for name in entries.names):
+        return entries
+    return entries.among(np.argsort(np.fromiter(map(int, entries.names), np.int64), kind="stable"))
+
+
 def check_size(states: int, transitions: int = 0) -> None:
     if states > MAX_STATES:
         raise InputError(f"The chain has {states:,} states, and the limit is {MAX_STATES:,}.")

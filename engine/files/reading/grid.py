@@ -6,7 +6,7 @@ import numpy as np
 
 from lilyhop.engine.files.reading.cells import is_number, is_whole, is_word, numbers_in, share
 from lilyhop.engine.files.reading.job import Job, quoted
-from lilyhop.engine.files.reading.labels import folded, numbered, state_name
+from lilyhop.engine.files.reading.labels import folded, numbered
 from lilyhop.engine.files.reading.margins import MARGIN_ROWS, SAMPLE, is_remark, skip_rows
 from lilyhop.engine.files.reading.table import Table, Texts
 
@@ -56,7 +56,8 @@ def counts_up(texts: Texts) -> bool:
 
 
 def _labels(texts: Texts) -> list[str]:
-    return [state_name(text) for text in texts]
+    """NumPy writes a header as a comment."""
+    return [texts[0].removeprefix("# "), *texts[1:]] if len(texts) else []
 
 
 def _lacks_corner(table: Table) -> bool:
@@ -80,19 +81,19 @@ def _has_corner(table: Table, top_words: bool, side_words: bool) -> bool:
     if corner:
         # The first of a row of names, or of a column of names, is no corner.
         if top_words:
-            return table.height == table.width and could_be_labels(side) and not _rows_sum_alike(table, 1, 0)
+            return table.height == table.width and could_be_labels(side) and not rows_sum_alike(table, 1, 0)
         if side_words:
-            return table.height == table.width and could_be_labels(top) and not _rows_sum_alike(table, 0, 1)
+            return table.height == table.width and could_be_labels(top) and not rows_sum_alike(table, 0, 1)
         return all(map(is_whole, filter(is_number, top))) or len(shared) > len(top) / 2
     # An empty corner may also be the first entry of a matrix that leaves its zeros blank.
     if top_words or side_words:
         return True
-    if _rows_sum_alike(table, 0, 0) and not _rows_sum_alike(table, 1, 1):
+    if rows_sum_alike(table, 0, 0) and not rows_sum_alike(table, 1, 1):
         return False
     return len(shared) > len(top) / 2 or (could_be_labels(side) and could_be_labels(top))
 
 
-def _rows_sum_alike(table: Table, top: int, side: int) -> bool:
+def rows_sum_alike(table: Table, top: int, side: int) -> bool:
     """Whether the first rows of the body are probabilities or percents, if it starts there."""
     sums = numbers_in(table.cells[top : top + 5, side:])[1].sum(axis=1)
     return any(bool(np.all(np.abs(sums / whole - 1) <= 0.02)) for whole in (1, 100))
@@ -101,8 +102,8 @@ def _rows_sum_alike(table: Table, top: int, side: int) -> bool:
 def _is_numbered_side(table: Table, top: bool) -> bool:
     side = table.cells[int(top) :, 0]
     if top:
-        return set(side) == set(table.cells[0, 1:]) or (counts_up(side) and _rows_sum_alike(table, 1, 1))
-    return counts_up(side) or (could_be_labels(side) and _rows_sum_alike(table, 0, 1) and len(side) > 1)
+        return set(side) == set(table.cells[0, 1:]) or (counts_up(side) and rows_sum_alike(table, 1, 1))
+    return counts_up(side) or (could_be_labels(side) and rows_sum_alike(table, 0, 1) and len(side) > 1)
 
 
 def _without_side_column(table: Table, job: Job) -> Table:
@@ -129,7 +130,7 @@ def _without_prose(table: Table, job: Job) -> Table:
         label, rest = table.cells[row, 0], table.cells[row, 1:][:SAMPLE]
         numbers = sum(map(is_number, rest))
         remark = is_remark(" ".join(table.cells[row, :2]))
-        if folded(state_name(label)) in labels or is_number(label) or numbers > (1 if not remark else 2):
+        if folded(label) in labels or is_number(label) or numbers > (1 if not remark else 2):
             break
         apart = table.rows[row] - table.rows[row - 1] > 1
         complete = row - start >= table.width - 1 + (share(is_word, table.cells[start, 1:][:SAMPLE]) > 0)

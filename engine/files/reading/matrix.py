@@ -24,13 +24,13 @@ Axes = tuple[list[str], Ints, Ints]  # the names, and the state of each row and 
 def matrix_entries(table: Table, job: Job) -> Entries:
     job.show(layout="matrix")
     try:
-        return _entries(find_grid(table, job), job)
+        return grid_entries(find_grid(table, job), job)
     except InputError:
         ask_which_table(table, job)
         raise
 
 
-def _entries(grid: Grid, job: Job) -> Entries:
+def grid_entries(grid: Grid, job: Job) -> Entries:
     body = grid.body
     if not body.filled.any():
         raise InputError("The table has labels but no rows of numbers.")
@@ -90,8 +90,8 @@ def _axes(grid: Grid, job: Job) -> Axes:
         return placed
     if height != width:
         raise InputError(
-            f"The table at {grid.body.cell_range} has {height:,} rows and {width:,} columns of numbers, and a "
-            "matrix is square. Label both its rows and its columns, choose one table with --range, "
+            f"The table at {grid.body.cell_range} has {height:,} rows and {width:,} columns of numbers, and "
+            "a matrix is square. Label both its rows and its columns, choose one table with --range, "
             "or use --read-as edges or --read-as sequence."
         )
     return labels or numbered(height), np.arange(height), np.arange(width)
@@ -113,9 +113,7 @@ def _matched(rows: Sequence[str], columns: Sequence[str], job: Job) -> Axes:
     spelled = [respelled.get(label, label) for label in columns]
     matches = len(set(rows).intersection(spelled))
     if len(rows) == len(columns) and 2 * matches < len(rows):
-        job.note(
-            "The row and column labels differ, so they were matched by position and the rows' names kept."
-        )
+        job.note("The row and column labels differ, so they were matched by position.")
         return list(rows), np.arange(len(rows)), np.arange(len(rows))
     if not matches:
         raise InputError(
@@ -135,10 +133,11 @@ def _matched(rows: Sequence[str], columns: Sequence[str], job: Job) -> Axes:
 def _ask_about_corner(corner: str, values: Floats, job: Job) -> None:
     """Sums cannot show which way counts run, so a corner that says “to \\ from” matters."""
     backwards = re.fullmatch(r"to( \w+)? from( \w+)?", keyword(corner))
-    if backwards and not job.options.orientation and np.all(values % 1 == 0):
-        if not any(np.all(values.sum(axis) == whole) for axis in (0, 1) for whole in (1, 100)):
-            raise job.ask(
-                f"The corner says {quoted(corner)}, so the moves from a state may be in its column. "
-                "Say which with --orientation columns or --orientation rows.",
-                {f"Moves are from the {way}": {"orientation": way} for way in ("columns", "rows")},
-            )
+    if not backwards or job.options.orientation or np.any(values % 1):
+        return
+    if not any(np.all(values.sum(axis) == whole) for axis in (0, 1) for whole in (1, 100)):
+        raise job.ask(
+            f"The corner says {quoted(corner)}, so the moves from a state may be in its column. "
+            "Say which with --orientation columns or --orientation rows.",
+            {f"Moves are from the {way}": {"orientation": way} for way in ("columns", "rows")},
+        )

@@ -25,6 +25,8 @@ def chain_from(entries: Entries, job: Job) -> ChainModel:
     check_size(entries.size, int(np.count_nonzero(entries.values)))
     if not entries.values.any():
         raise InputError("The table has no transitions: every entry is 0 or empty.")
+    if "" in entries.names:
+        raise InputError("A state has no name. Give it one.")
     dropped, absorbed = chosen_states(entries.names, job)
     entries, unit = settle_sums(entries, dropped | absorbed, job)
     job.show(unit=unit)
@@ -37,9 +39,7 @@ def chain_from(entries: Entries, job: Job) -> ChainModel:
         if observed is None:
             raise InputError(f"Smoothing adds to counts, and this table holds {unit}.")
         entries = _smoothed(entries, absorbed, job)
-    stuck = [name for name in _names(entries, entries.row_sums() == 0) if name not in absorbed]
-    if stuck:
-        job.note(f"No move leaves {listed(stuck)}, so {_it_was(stuck)} made absorbing.")
+    note_stuck(entries, absorbed, job)
     show_result(entries, observed, job)
     return build_model(entries)
 
@@ -68,11 +68,17 @@ def drop_and_absorb(entries: Entries, dropped: set[str], absorbed: set[str], job
     return entries
 
 
+def note_stuck(entries: Entries, absorbed: set[str], job: Job) -> None:
+    stuck = [name for name in _names(entries, entries.row_sums() == 0) if name not in absorbed]
+    if stuck:
+        job.note(f"No move leaves {listed(stuck)}, so {_it_was(stuck)} made absorbing.")
+
+
 def _ask_about_withdrawn(entries: Entries, settled: set[str], job: Job) -> None:
     for name in _names(entries, (entries.row_sums() == 0) & _entered(entries)):
         if name not in settled and name[0] in "NnWwRr" and keyword(name) in _WITHDRAWN:
             raise job.ask(
-                f"{quoted(name)} looks like withdrawn ratings, and has no row. Remove it and rescale the rows "
+                f"{quoted(name)} looks like withdrawn ratings, and has no row. Remove it and rescale "
                 f"with --drop {as_argument(name)}, or keep it as a final state with --absorb "
                 f"{as_argument(name)}. The choice can double a ten-year default rate.",
                 {

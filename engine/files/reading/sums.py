@@ -124,7 +124,7 @@ def _rescaled(entries: Entries, orientation: Orientation, job: Job) -> tuple[Ent
     unit: Unit = "counts" if job.options.read_as != "weights" and _are_counts(entries) else "weights"
     if job.preview.layout != "sequence":
         job.show(orientation=orientation)
-        job.note(f"The entries were read as {unit}, and each state's were divided by their sum.")
+        job.note(f"The entries were read as {unit}, and divided by their sum for each state.")
     return entries, unit
 
 

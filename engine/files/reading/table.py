@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +17,7 @@ from lilyhop.engine.limits import MAX_TRANSITIONS
 
 MAX_CELLS = 4 * MAX_TRANSITIONS  # the longest edge list, and a column to spare
 
-Texts = NDArray[np.object_]
+Texts = NDArray[Any]  # of str objects
 Selection = slice | Bools | Ints
 ALL = slice(None)
 
@@ -53,6 +54,14 @@ class Table:
     def line(self, row: int) -> str:
         """A row's texts, to be quoted."""
         return ", ".join(filter(None, self.cells[row, :20]))
+
+    def require_filled(self, column: int, consequence: str) -> None:
+        if not self.filled[:, column].all():
+            place = self.place(int(np.argmin(self.filled[:, column])), column)
+            raise InputError(f"There is nothing in {place}, {consequence}. Fill it in, or remove the row.")
+
+    def transposed(self) -> "Table":
+        return Table(self.cells.T, self.columns, self.rows)
 
     def part(self, rows: Selection = ALL, columns: Selection = ALL) -> "Table":
         cells = self.cells[rows][:, columns]

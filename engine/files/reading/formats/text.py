@@ -2,18 +2,23 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
 from lilyhop.engine.errors import InputError
 from lilyhop.engine.files.reading.job import Job, quoted
-from lilyhop.engine.files.reading.table import Table, check_cell_count, table_of_batches
+from lilyhop.engine.files.reading.table import Table, check_cell_count, table_of_batches, texts_of
 
 SEPARATORS = [",", ";", "\t", "|", " "]
 SEPARATOR_NAMES = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "space": " ", "none": "\0"}
 SNIFFED_LINES = 60
 SNIFFED_CHARACTERS = 200  # of each line
 BATCH_CELLS = 2000
+
+# An apostrophe keeps a spreadsheet from running a name as a formula.
+_PROTECTED = re.compile(r"'+[=+\-@]")
 
 
 def decode(data: bytes, job: Job) -> str:
@@ -32,10 +37,14 @@ def decode(data: bytes, job: Job) -> str:
         ) from None
 
 
-def split_text(text: str, job: Job) -> Table:
-    separator = _separator(text, job)
+def split_text(text: str, job: Job, separator: str = "") -> Table:
+    separator = separator or _separator(text, job)
     check_cell_count(text.count("\n") + (text.count(separator) if separator != " " else 0))
-    return table_of_batches(_batches(text, separator, job), separator=separator)
+    table = table_of_batches(_batches(text, separator, job), separator=separator)
+    if "'" in text and _PROTECTED.search(text):
+        names = texts_of(cell[1:] if _PROTECTED.match(cell) else cell for cell in table.cells.flat)
+        table = replace(table, cells=names.reshape(table.cells.shape))
+    return table
 
 
 def _separator(text: str, job: Job) -> str:

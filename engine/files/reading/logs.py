@@ -1,0 +1,250 @@
+"""A log: one observed state a row, perhaps with columns that say whose it is and when."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from lilyhop.engine.arrays import Bools, Ints
+from lilyhop.engine.errors import InputError
+from lilyhop.engine.files.reading.cells import is_number, is_word, share
+from lilyhop.engine.files.reading.entries import Entries
+from lilyhop.engine.files.reading.job import Job, as_argument, listed, quoted
+from lilyhop.engine.files.reading.labels import distinct, keyword
+from lilyhop.engine.files.reading.lists import GROUP, STATE, TIME, Listing, header_note, listing_of
+from lilyhop.engine.files.reading.margins import SAMPLE, is_double_spaced, without_notes, without_title
+from lilyhop.engine.files.reading.observations import count_moves
+from lilyhop.engine.files.reading.preview import Ambiguity
+from lilyhop.engine.files.reading.table import Table
+from lilyhop.engine.files.reading.times import DAY, Times, direction, gaps, is_date, read_times
+
+
+def log_entries(table: Table, job: Job) -> Entries:
+    job.show(layout="sequence", orientation="columns")
+    listing = _listing(table, job)
+    if listing.body.height < 2:
+        raise InputError("A sequence needs at least two rows of states.")
+    by = listing.find(job.options.by) if job.options.by else None
+    column = _state_column(listing, by, job)
+    job.show(column=listing.names[column])
+    listing = _without_repeated_header(listing, job)
+    groups = _groups(listing, by)
+    job.advance(0.7)
+    times = _times(listing, {column, by}, groups, job)
+    if by is None:
+        _mind_other_sequences(listing, column, times, job)
+    if times is None:
+        order = np.argsort(groups, kind="stable")
+        linked = (np.diff(groups[order]) == 0) & ~_across_empty_rows(listing.body, order, job)
+    else:
+        order = _time_order(times, groups, job)
+        linked = np.diff(groups[order]) == 0
+        if (missed := gaps(times, order, linked)).any():
+            row = listing.body.rows[order[int(np.argmax(missed))]]
+            job.note(
+                f"The times are regular but skip ahead, first after row {row}. "
+                f"No move was counted across such a gap ({int(missed.sum()):,} in all)."
+            )
+        linked &= ~missed
+    return count_moves(listing.body.cells[order, column], linked, job)
+
+
+def ask_for_state_column(table: Table, job: Job) -> Ambiguity:
+    listing = _listing(table, job)
+    return _which_column(listing, _state_candidates(listing, None), "This is no matrix or edge list. ", job)
+
+
+def _listing(table: Table, job: Job) -> Listing:
+    table = without_notes(without_title(table, job), job)
+    if table.width == 1:
+        table = _without_lone_title(table, job)
+    return listing_of(table, _has_header(table, job), job)
+
+
+def _without_lone_title(table: Table, job: Job) -> Table:
+    """In a single column, a title is a first cell that stands apart, or above the named header."""
+    top = table.cells[:SAMPLE, 0].tolist()
+    start = 0
+    if job.options.column in top[:5]:
+        start = top.index(job.options.column)
+    elif table.height > 2 and table.rows[1] - table.rows[0] > 1 and " " in top[0] and top.count(top[0]) == 1:
+        start = 1
+    if start:
+        job.note(f"Skipped {listed(top[:start])} above the table.")
+    return table.part(slice(start, None))
+
+
+def _has_header(table: Table, job: Job) -> bool:
+    options, top, below = job.options, table.cells[0], table.cells[1:]
+    named = [name for name in (options.column, options.by, options.order_by) if name]
+    if any(not name.isdigit() or (len(name) > 2 and name in top) for name in named):
+        return True
+    fresh = [
+        index
+        for index, text in enumerate(top[:SAMPLE])
+        if is_word(text) and not is_date(text) and not (below[:, index] == text).any()
+    ]
+    if any(pattern.fullmatch(keyword(top[index])) for index in fresh for pattern in (STATE, TIME, GROUP)):
+        return True
+    if any(share(is_number, below[:SAMPLE, i]) == 1 or share(is_date, below[:SAMPLE, i]) == 1 for i in fresh):
+        return True
+    if len(fresh) < np.count_nonzero(table.filled[0, :SAMPLE]):
+        return False
+    if table.width == 1 and {(len(text), text.isupper()) for text in table.cells[:SAMPLE, 0]} == {
+        (len(top[0]), top[0].isupper())
+    }:
+        return False  # one more code like the rest
+    if options.header is None:
+        job.note(header_note(table))
+    return True
+
+
+def _without_repeated_header(listing: Listing, job: Job) -> Listing:
+    """Files that were joined keep each one's header. Taking it out leaves a gap."""
+    if not listing.headed:
+        return listing
+    cells = listing.body.cells
+    repeated = cells[:, -1] == listing.names[-1]
+    repeated[repeated] = np.all(cells[repeated] == np.array(listing.names, dtype=object), axis=1)
+    if not repeated.any() or repeated.all() or (listing.body.width == 1 and not listing.called(STATE)):
+        return listing
+    job.note(f"Skipped the header where it recurs, first in row {listing.body.rows[repeated][0]}.")
+    return replace(listing, body=listing.body.part(~repeated))
+
+
+def _state_column(listing: Listing, by: int | None, job: Job) -> int:
+    if job.options.column:
+        column = listing.find(job.options.column)
+        if column == by:
+            raise InputError("The column of states cannot also be the one that separates the sequences.")
+        return column
+    candidates = _state_candidates(listing, by)
+    known = [index for index in listing.called(STATE) if index in candidates]
+    if len(known or candidates) != 1:
+        raise _which_column(listing, candidates, "", job)
+    column = (known or candidates)[0]
+    if listing.body.width > 1:
+        job.note(f"The states were read from the column {quoted(listing.names[column])}.")
+    return column
+
+
+def _state_candidates(listing: Listing, by: int | None) -> list[int]:
+    """The columns that may hold states, with words before numbers."""
+    columns = [index for index in range(min(listing.body.width, SAMPLE)) if index != by]
+    spoken_for = {*_time_candidates(listing), *listing.called(GROUP)}
+    free = [index for index in columns if index not in spoken_for] or columns
+    recurring = [i for i in free if len(set(cells := listing.body.cells[:5000, i])) < len(cells)] or free
+    return sorted(recurring, key=lambda index: -share(is_word, listing.sample(index)))
+
+
+def _which_column(listing: Listing, candidates: list[int], lead: str, job: Job) -> Ambiguity:
+    names = [listing.names[index] for index in candidates] or listing.names
+    return job.ask(
+        f"{lead}To fit a chain to observed states, say which column holds them, as with --read-as sequence "
+        f"--column {as_argument(names[0])}. The columns are {listed(listing.names, 12)}.",
+        {f"Observed states in {name}": {"read_as": "sequence", "column": name} for name in names},
+    )
+
+
+def _groups(listing: Listing, by: int | None) -> Ints:
+    body = listing.body
+    if by is None:
+        return np.zeros(body.height, dtype=np.int64)
+    body.require_filled(by, "so that row belongs to no sequence")
+    return distinct(body.cells[:, by])[1]
+
+
+def _time_candidates(listing: Listing) -> list[int]:
+    """Columns of dates, and then columns with the name of a time."""
+    columns = range(min(listing.body.width, SAMPLE))
+    dated = [index for index in columns if share(is_date, listing.sample(index)) > 0.5]
+    named = [index for index in listing.called(TIME) if index not in dated]
+    return dated + [
+        i for i in named if share(lambda text: any(map(str.isdigit, text)), listing.sample(i)) > 0.5
+    ]
+
+
+def _times(listing: Listing, taken: set[int | None], groups: Ints, job: Job) -> Times | None:
+    if job.options.order_by is not None:
+        columns = [listing.find(job.options.order_by)] if job.options.order_by else []
+    else:
+        columns = [index for index in _time_candidates(listing) if index not in taken]
+        if any(share(is_date, listing.sample(index)) > 0.5 for index in columns):
+            columns = [i for i in columns if share(lambda text: not is_number(text), listing.sample(i)) > 0.5]
+    readings = {listing.names[index]: read_times(listing.body, index, groups) for index in columns}
+    readings = _combined({name: times for name, times in readings.items() if np.ptp(times.values)})
+    if not readings:
+        return None
+    name, times = next(iter(readings.items()))
+    if len({direction(other.values, groups) for other in readings.values()}) > 1:
+        raise job.ask(
+            f"The columns {listed(list(readings))} put the rows in different orders. Choose one, as with "
+            f'--order-by {as_argument(name)}, or keep the order of the file with --order-by "".',
+            {f"In order of {other}": {"order_by": other} for other in readings}
+            | {"In the order of the file": {"order_by": ""}},
+        )
+    job.show(order_by=name)
+    return times
+
+
+def _combined(readings: dict[str, Times]) -> dict[str, Times]:
+    """One time from several columns: a date and a clock time, or a year, a month and a day."""
+    clocks = [name for name, times in readings.items() if times.dated and np.all(np.abs(times.values) < DAY)]
+    if len(readings) == 2 and len(clocks) == 1 and all(times.dated for times in readings.values()):
+        first, second = readings.values()
+        return {next(iter(readings)): Times(first.values + second.values, dated=True)}
+    parts = {keyword(name): times.values for name, times in readings.items() if not times.dated}
+    if len(parts) == len(readings) > 1 and set(parts) <= {"year", "quarter", "month", "day"}:
+        months = 12 * parts.get("year", 0) + parts.get("month", 3 * parts.get("quarter", 0))
+        if "day" not in parts:
+            return {next(iter(readings)): Times(np.asarray(months), dated=False)}
+        # Only the order is known without a calendar, so ranks stand in for the days.
+        ranks = np.unique(32 * months + parts["day"], return_inverse=True)[1]
+        return {next(iter(readings)): Times(ranks.astype(np.float64), dated=False)}
+    return readings
+
+
+def _mind_other_sequences(listing: Listing, column: int, times: Times | None, job: Job) -> None:
+    """With no --by, say so if the rows seem to hold several sequences, and ask if time proves it."""
+    if job.options.by is not None:
+        return
+    body = listing.body
+    suspects = [
+        listing.names[index]
+        for index in listing.called(GROUP)
+        if index != column and 1 < len(set(body.cells[:, index].tolist())) < body.height
+    ]
+    if times is not None and 4 * len(np.unique(times.values)) <= 3 * body.height:
+        spare = [name for name in listing.names if name not in (listing.names[column], job.preview.order_by)]
+        if suspects or (spare and not direction(times.values, np.zeros(body.height, dtype=np.int64))):
+            names = suspects or spare
+            raise job.ask(
+                "The times repeat, so the rows seem to hold several sequences. Name the column that "
+                f'separates them, as with --by {as_argument(names[0])}, or read them as one with --by "".',
+                {f"One sequence for each {name}": {"by": name} for name in names}
+                | {"One sequence": {"by": ""}},
+            )
+    if suspects:
+        job.note(
+            f"All rows were read as one sequence. If each {quoted(suspects[0])} has its own, "
+            f"use --by {as_argument(suspects[0])}."
+        )
+
+
+def _time_order(times: Times, groups: Ints, job: Job) -> Ints:
+    way, name = direction(times.values, groups), quoted(job.preview.order_by or "")
+    rows = np.arange(len(groups))[:: way or 1]  # in a newest-first log, so are the rows of one time
+    order: Ints = rows[np.lexsort((times.values[rows], groups[rows]))]
+    if way < 0:
+        job.note(f"The rows run newest first by {name}, and were read from the bottom up.")
+    elif way == 0:
+        job.note(f"The rows were sorted by {name}.")
+        if np.any((np.diff(times.values[order]) == 0) & (np.diff(groups[order]) == 0)):
+            job.note("Rows of the same time were left in the order of the file.")
+    return order
+
+
+def _across_empty_rows(body: Table, order: Ints, job: Job) -> Bools:
+    parted: Bools = (np.diff(order) == 1) & (np.diff(body.rows[order]) > 1) & (not is_double_spaced(body))
+    if parted.any():
+        job.note(f"No move was counted across an empty row ({int(parted.sum()):,} in all).")
+    return parted
