@@ -66,10 +66,10 @@ class _Stepper:
 class Evolution:
     """For answers: accurate in every entry, within one budget for all steps up to `horizon`."""
 
-    def __init__(self, chain: Chain, horizon: int) -> None:
+    def __init__(self, chain: Chain, horizon: int, effort: float = 1.0) -> None:
         self._chain, self._horizon = chain, horizon
         self._stepper = _Stepper(chain, negligible=1e-305)
-        self._last_single_step = steps_before_squaring(chain, horizon)
+        self._last_single_step = steps_before_squaring(chain, horizon, effort)
 
     def at(self, step: int) -> Floats:
         stepper = self._stepper

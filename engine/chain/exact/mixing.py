@@ -28,7 +28,7 @@ def mixing_time(chain: Chain, structure: Structure, stationary: Floats) -> int:
         raise NoAnswer("There is no mixing time: a periodic chain never settles.")
     if chain.size == 1:
         return 0
-    squares = Squares(chain.matrix, "The mixing time", effort=0.5)
+    squares = Squares(chain.matrix, "The mixing time")
     return squares.first_step_when(lambda power: total_variation(power, stationary) <= _MIXED)
 
 

@@ -20,10 +20,10 @@ _MOST_KEPT_ENTRIES = 1.2e8
 _MOST_DOUBLINGS = 1000
 
 
-def steps_before_squaring(chain: Chain, steps: int) -> int:
+def steps_before_squaring(chain: Chain, steps: int, effort: float = 1.0) -> int:
     """How many single steps are affordable, and less work than reaching `steps` by squaring."""
     squaring = chain.size**3 * steps.bit_length() / _DENSE_SPEEDUP
-    return int(min(MOST_WORK, squaring) / step_work(chain))
+    return int(min(effort * MOST_WORK, squaring) / step_work(chain))
 
 
 def step_work(chain: Chain) -> int:

@@ -44,10 +44,12 @@ class RationalAlgebra:
     def power(self, values: Numbers, steps: int, left: bool = False) -> Numbers:
         """Pⁿ v, or v Pⁿ if `left`, by squaring. Powers that stay short, as a cycle's do, allow any n."""
         square, moved = self._matrix.transpose() if left else self._matrix, _to_flint(values)
-        size, bits = len(values), self._step_bits
+        size, bits, stride = len(values), self._step_bits, 1
         while steps:
             # Step by step is less work while there are fewer columns to move than a square has.
             singly = steps * moved.ncols() <= size
+            if singly and steps * bits > MOST_BITS:
+                raise TooLong
             for _ in range(steps if singly else steps & 1):
                 self._spend(_bits(moved.entries()) + bits, values.size)
                 moved = square * moved
@@ -55,7 +57,10 @@ class RationalAlgebra:
             if steps:
                 self._spend(2 * bits, size**2)
                 square *= square
-                bits = _bits(square.entries())
+                before, bits, stride = bits, _bits(square.entries()), 2 * stride
+                # Fractions that still grow after more steps than there are states go on growing.
+                if stride > 2 * size and bits > before and steps * bits > MOST_BITS:
+                    raise TooLong
         return _from_flint(moved, values.shape)
 
     def solve(

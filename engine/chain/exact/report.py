@@ -30,6 +30,7 @@ from lilyhop.engine.report import Report
 Fields = dict[str, Callable[[], Any]]
 
 _QUICK_STATES = 500
+_QUICK_MIXING_STATES = 2000
 _QUICK_TRANSITIONS = 5_000_000
 
 
@@ -80,6 +81,8 @@ def analyze_chain(
     report.fields |= further
     if chain.size > _QUICK_STATES:
         report.slow |= further.keys() - {"entropy_rate"}
+    if chain.size > _QUICK_MIXING_STATES:
+        report.slow.add("mixing_time")
     if chain.matrix.nnz > _QUICK_TRANSITIONS:
         report.slow.add("transitions")
     return report

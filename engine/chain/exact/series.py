@@ -13,7 +13,7 @@ from lilyhop.engine.arrays import Bools, Floats, Ints
 from lilyhop.engine.chain.chain import Chain
 from lilyhop.engine.chain.exact.algebra import Algebra, Numbers, by_state, in_fractions
 from lilyhop.engine.chain.exact.evolution import Evolution
-from lilyhop.engine.chain.exact.graph import marked, only_rows
+from lilyhop.engine.chain.exact.graph import marked, only_rows, sources_of
 from lilyhop.engine.chain.exact.hitting import from_start, hitting_probabilities
 from lilyhop.engine.chain.exact.mixing import total_variation, worst_distances
 from lilyhop.engine.chain.exact.overview import Overview
@@ -109,9 +109,9 @@ def _plotted_steps(horizon: int, structure: Structure) -> Ints:
 def _stopped_after(chain: Chain, goal: Bools) -> Chain:
     """The chain with one more state, where a walker goes from the goal and stays."""
     end, names = chain.size, (*chain.names, "")
-    kept = only_rows(chain.matrix, ~goal).tocoo()
+    kept = only_rows(chain.matrix, ~goal)
     ending = np.flatnonzero(np.append(goal, True))
-    places = (np.append(kept.row, ending), np.append(kept.col, np.full(len(ending), end)))
+    places = (np.append(sources_of(kept), ending), np.append(kept.indices, np.full(len(ending), end)))
     chances: Floats = np.append(kept.data, np.ones(len(ending)))
     matrix = coo_array((chances, places), shape=(end + 1, end + 1)).tocsr()
     if chain.exact is None:
@@ -123,7 +123,7 @@ def _stopped_after(chain: Chain, goal: Bools) -> Chain:
 
 def _first_step_with(chain: Chain, states: Bools, share: float) -> int:
     """About the first step at which the states hold this share, or the last that can be afforded."""
-    evolution, step = Evolution(chain, MAX_STEPS), 10
+    evolution, step = Evolution(chain, MAX_STEPS, effort=0.05), 10
     affordable = step
     with suppress(NoAnswer):
         while step < MAX_STEPS and evolution.at(step)[states].sum() < share:

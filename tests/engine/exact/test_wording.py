@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from fraction_chains import chain_of, float_chain, without_fractions
 
+from lilyhop.engine.chain.exact.balance import balance_flows
 from lilyhop.engine.chain.exact.hastings import metropolis_hastings
 from lilyhop.engine.chain.exact.overview import overview, verdict
 from lilyhop.engine.chain.exact.path import parse_path, path_probability, path_sentence
@@ -167,3 +168,13 @@ def test_slow_keys_of_a_large_chain_wait_to_be_asked_for():
     assert unasked["spectral_gap"] is None
     assert "--only" in unasked["notes"][0]
     assert analyze_chain(chain, None, []).collect(["spectral_gap"])["spectral_gap"] == pytest.approx(1)
+
+
+@pytest.mark.parametrize("chain", [chain_of("1"), without_fractions(chain_of("1"))])
+def test_one_state_and_no_steps(chain):
+    results = analyze_chain(chain, 0, [0], path="A").collect()
+    assert results["distribution"] == results["return_time"] == results["hitting_probability"] == {"A": 1}
+    assert (results["mixing_time"], results["spectral_gap"], results["path_probability"]) == (0, 1, 1)
+    assert share_series(chain, overview(chain), 0).shares.tolist() == [[1]]
+    assert hitting_series(chain, [0]).exactly.floats[:2].tolist() == [1, 0]
+    assert balance_flows(chain, overview(chain)).pair_count == 0
