@@ -21,10 +21,13 @@ LIBRARIES = {
     "libfontconfig.so.1": "libfontconfig1",
     "libglib-2.0.so.0": "libglib2.0-0",
     "libxkbcommon-x11.so.0": "libxkbcommon-x11-0",
-    **{
-        f"libxcb-{name}.so.{version}": f"libxcb-{name}{version}"
-        for name, version in dict(cursor=0, icccm=4, keysyms=1, randr=0, shape=0, sync=1, xfixes=0).items()
-    },
+    "libxcb-cursor.so.0": "libxcb-cursor0",
+    "libxcb-icccm.so.4": "libxcb-icccm4",
+    "libxcb-keysyms.so.1": "libxcb-keysyms1",
+    "libxcb-randr.so.0": "libxcb-randr0",
+    "libxcb-shape.so.0": "libxcb-shape0",
+    "libxcb-sync.so.1": "libxcb-sync1",
+    "libxcb-xfixes.so.0": "libxcb-xfixes0",
 }
 
 

@@ -50,9 +50,9 @@ def count_text(count: int, noun: str) -> str:
 
 
 def rounded_text(value: float, unit: str = "") -> str:
-    """Three digits and a prefix: 950, 12.5 k, 42 M."""
+    """Three digits, with a prefix from a million up: 950, 12,500, 42 M."""
     value = float(f"{value:.3g}")
-    for size, prefix in ((1e15, "P"), (1e12, "T"), (1e9, "G"), (1e6, "M"), (1e3, "k")):
+    for size, prefix in ((1e15, "P"), (1e12, "T"), (1e9, "G"), (1e6, "M")):
         if value >= size:
             return f"{value / size:,g} {prefix}{unit}"
-    return f"{value:g} {unit}".strip()
+    return f"{value:,g} {unit}".strip()

@@ -38,4 +38,5 @@ class Lines:
     y_names: tuple[str, ...] = ()  # for an axis of states
     shaded: tuple[float, float] | None = None  # a stretch of x, such as burn-in
     whole_x: bool = False  # x counts steps, so its ticks are whole numbers
+    square: bool = False  # a unit is as long on one axis as on the other
     empty: str = ""  # what to say when there is no series

@@ -28,6 +28,7 @@ class TableColumn:
     cell: Callable[[int], Cell]
     words: bool = False  # set flush left, unlike numbers
     tip: str = ""
+    key: str = ""  # tells an edit which part of the model the column shows
 
 
 @dataclass(frozen=True)
@@ -36,3 +37,13 @@ class Table:
     name: Callable[[int], Cell]
     columns: Sequence[TableColumn]
     corner: str = ""
+
+
+def listed_table(corner: str, titles: Sequence[str], rows: Sequence[Sequence[Cell]], words: int = 0) -> Table:
+    """From rows that begin with their names. The last `words` columns hold words."""
+    names, *columns = zip(*rows, strict=True) if rows else [()] * (len(titles) + 1)
+    made = [
+        TableColumn(title, cells.__getitem__, words=place >= len(titles) - words)
+        for place, (title, cells) in enumerate(zip(titles, columns, strict=True))
+    ]
+    return Table(len(rows), names.__getitem__, made, corner)

@@ -106,5 +106,5 @@ class Throttle:
         if began < self._next:
             return False
         redraw()
-        self._next = began + max(self._seconds, 6 * (time.perf_counter() - began))
+        self._next = began + max(self._seconds, 4 * (time.perf_counter() - began))
         return True

@@ -47,6 +47,7 @@ def style_sheet(theme: Theme) -> str:
     QPushButton[role="quiet"] {{ padding: 3px 7px; border-color: transparent; background: none; }}
     QPushButton[role="quiet"]:hover, QPushButton[role="quiet"]:focus {{ background: {hover}; }}
     QComboBox {{ padding-right: 22px; }}
+    QComboBox[role="small"] {{ padding: 3px 22px 3px 8px; }}
     QComboBox::drop-down {{ border: none; width: 22px; }}
     QComboBox::down-arrow {{ image: url(icons:chevron.svg); width: 10px; height: 10px; }}
     QLineEdit, QPlainTextEdit {{
@@ -65,7 +66,7 @@ def style_sheet(theme: Theme) -> str:
     QTabWidget::pane {{ border: none; }}
     QTabBar {{ qproperty-drawBase: 0; }}
     QTabBar::tab {{
-        background: none; color: {t.muted}; padding: 6px 2px; margin: 0 7px;
+        background: none; color: {t.muted}; padding: 6px 2px; margin: 0 5px;
         border-bottom: 2px solid transparent;
     }}
     QTabBar::tab:hover {{ color: {t.ink}; }}
@@ -78,6 +79,7 @@ def style_sheet(theme: Theme) -> str:
     QHeaderView, QHeaderView::section, QTableCornerButton::section {{ background: {t.card}; border: none; }}
     QHeaderView::section {{ color: {t.muted}; padding: 3px 8px; }}
     QScrollBar {{ background: {t.card}; border: none; }}
+    QAbstractScrollArea::corner {{ background: {t.card}; border: none; }}
     QScrollBar:vertical {{ width: 10px; }}
     QScrollBar:horizontal {{ height: 10px; }}
     QScrollBar::handle {{ background: {t.border}; border-radius: 3px; margin: 2px; }}

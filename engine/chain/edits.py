@@ -4,11 +4,10 @@ from collections.abc import Callable, Collection, Mapping
 from fractions import Fraction
 from itertools import count
 from string import ascii_uppercase
-from typing import TypeVar
 
 from msgspec.structs import replace
 
-from lilyhop.engine.chain.model import Arrow, ChainModel, DrawnChain, State, StateTexts
+from lilyhop.engine.chain.model import Arrow, DrawnChain, State, StateTexts
 from lilyhop.engine.chain.rows import names_used, read_rows
 from lilyhop.engine.errors import InputError
 from lilyhop.engine.limits import MAX_DRAWN_STATES
@@ -16,7 +15,6 @@ from lilyhop.engine.numbers import exact_text, parse_number
 from lilyhop.engine.value import Parameter
 
 Ends = tuple[int, int]  # an arrow is known by its source and its target
-AnyChain = TypeVar("AnyChain", bound=ChainModel)
 
 _FARTHEST = 1e6
 
@@ -109,20 +107,6 @@ def set_parameter(model: DrawnChain, name: str, value: float) -> DrawnChain:
         for old in model.parameters
     )
     return replace(model, parameters=tuple(parameters))
-
-
-def start_at(model: AnyChain, state: int) -> AnyChain:
-    return replace(model, start=((state, "1"),))
-
-
-def toggle_target(model: AnyChain, state: int) -> AnyChain:
-    return replace(model, targets=tuple(sorted({*model.targets} ^ {state})))
-
-
-def with_text(texts: StateTexts, state: int, text: str) -> StateTexts:
-    """Blank removes the state's entry."""
-    merged = dict(texts) | {state: text.strip()}
-    return tuple(pair for pair in sorted(merged.items()) if pair[1])
 
 
 def extract(model: DrawnChain, states: Collection[int]) -> DrawnChain:

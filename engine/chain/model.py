@@ -1,10 +1,10 @@
 """A chain as a document stores it: what the user drew and typed, valid or not."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from lilyhop.engine.limits import MAX_DRAWN_STATES
+from lilyhop.engine.limits import MAX_DRAWN_STATES, MAX_STEPS
 from lilyhop.engine.value import Parameter, Value
 
 Coordinate = Annotated[float, Meta(ge=-1e7, le=1e7)]
@@ -32,12 +32,16 @@ class Reward(Value, frozen=True):
 
 
 class ChainQuestions(Value, frozen=True, kw_only=True, omit_defaults=True):
-    """What the user has said about the states, however the transitions are stored."""
+    """What the user has said and asked about the states, however the transitions are stored."""
 
     start: StateTexts = ()  # weights of the start distribution; empty: the first state
     weights: StateTexts = ()  # if any, the chain is the proposal of a Metropolis-Hastings chain
     targets: tuple[int, ...] = ()
     rewards: tuple[Reward, ...] = ()
+    discount: str = ""  # the rate at which rewards lose value, for one step
+    counting: Literal["start", "end", "half"] = "start"  # when in a step its reward is counted
+    horizon: Annotated[int, Meta(ge=0, le=MAX_STEPS)] = 2  # the n of "after n steps"
+    path: str = ""
 
 
 class DrawnChain(ChainQuestions, frozen=True, kw_only=True, tag_field="kind", tag="chain"):

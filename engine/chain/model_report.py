@@ -1,5 +1,6 @@
 """The exact answers to all that a stored chain asks."""
 
+from lilyhop.engine.chain.asking import accounting, reward_values
 from lilyhop.engine.chain.exact.hastings import metropolis_hastings
 from lilyhop.engine.chain.exact.report import analyze_chain
 from lilyhop.engine.chain.model import ChainModel
@@ -20,6 +21,14 @@ def analyze_model(model: ChainModel, steps: int | None) -> Report:
             )
         if hastings.message:
             notes.append(hastings.message)
-    report = analyze_chain(chain, steps, state_indices(model, model.targets))
+    targets = state_indices(model, model.targets)
+    report = analyze_chain(
+        chain,
+        steps,
+        targets,
+        path=model.path or None,
+        rewards=reward_values(model),
+        accounting=accounting(model),
+    )
     report.notes[:0] = notes
     return report

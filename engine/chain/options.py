@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from lilyhop.engine.chain.edits import set_parameter
-from lilyhop.engine.chain.model import ChainModel, DrawnChain, StateTexts
+from lilyhop.engine.chain.model import ChainModel, DrawnChain, Reward, StateTexts
 from lilyhop.engine.chain.states import id_named, state_names
 from lilyhop.engine.errors import InputError
 from lilyhop.engine.numbers import parse_number
@@ -18,7 +18,13 @@ def apply_options(
     target: Sequence[str] = (),
     weight: Sequence[str] = (),
     param: Sequence[str] = (),
+    reward: Sequence[str] = (),
+    **questions: str,
 ) -> ChainModel:
+    """`questions` are the model's path, discount and counting."""
+    model = replace(model, **questions)
+    if reward:
+        model = replace(model, rewards=_rewards(model, reward))
     if start:
         names = state_names(model)
         pairs = [text if "=" in text and text not in names else f"{text}=1" for text in start]
@@ -46,6 +52,16 @@ def _by_state(model: ChainModel, pairs: Sequence[str], option: str) -> StateText
             raise InputError(f'{option} names "{name}" twice.')
         texts[state] = value
     return tuple(sorted(texts.items()))
+
+
+def _rewards(model: ChainModel, texts: Sequence[str]) -> tuple[Reward, ...]:
+    columns: dict[str, list[str]] = {}
+    for text in texts:
+        name, colon, pair = text.partition(":")
+        if not colon or not name.strip():
+            raise InputError(f'--reward takes NAME:STATE=NUMBER, as in cost:Sick=120, not "{text}".')
+        columns.setdefault(name.strip(), []).append(pair)
+    return tuple(Reward(name, _by_state(model, pairs, "--reward")) for name, pairs in columns.items())
 
 
 def _with_parameter(model: ChainModel, name: str, text: str) -> DrawnChain:

@@ -32,6 +32,14 @@ class Row:
         return probability_text(self.total, digits=4)
 
 
+def share_text(typed: str, share: Fraction | int, digits: int) -> str:
+    """A number as it was typed, if that is easy to read. Otherwise a simple fraction or a decimal."""
+    if parse_number(typed) is not None and len(typed) <= (5 if "/" in typed else digits + 3):
+        return typed
+    simple = not typed and share.denominator <= 12 and 1000 % share.denominator
+    return str(share) if simple else probability_text(share, digits)
+
+
 def read_rows(model: DrawnChain) -> dict[int, Row]:
     texts: dict[int, list[tuple[int, str]]] = {state.id: [] for state in model.states}
     for arrow in model.arrows:

@@ -8,7 +8,7 @@ from PySide6.QtCore import QMimeData, QObject, QPoint, QPointF, Qt
 from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QApplication, QMenu
 
-from lilyhop.engine.chain import edits
+from lilyhop.engine.chain import asking, edits
 from lilyhop.engine.chain.drawing.curves import RADIUS
 from lilyhop.engine.chain.drawing.layout import LAYOUTS, lay_out
 from lilyhop.engine.chain.edits import Ends
@@ -116,10 +116,10 @@ class CanvasCommands(QObject):
         target = "Remove from the target" if state in self._canvas.model.targets else "Add to the target"
         changes = self._edits(
             {
-                "Start here": lambda model: edits.start_at(model, state),
+                "Start here": lambda model: asking.start_at(model, state),
                 "Make absorbing": lambda model: edits.make_absorbing(model, state),
                 "Add a loop": lambda model: edits.add_arrow(model, (state, state)),
-                f"{target} for hitting times": lambda model: edits.toggle_target(model, state),
+                f"{target} for hitting times": lambda model: asking.toggle_target(model, state),
             }
         )
         return changes | {"Rename": partial(self._canvas.typing.begin, state)}

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPen
 
-from lilyhop.engine.chain import edits
+from lilyhop.engine.chain import asking, edits
 from lilyhop.engine.chain.drawing import curves
 from lilyhop.engine.chain.drawing.curves import RADIUS
 from lilyhop.engine.chain.edits import Ends
@@ -83,7 +83,7 @@ class FromState(Gesture):
 
     def click(self) -> None:
         if self.canvas.picking:
-            self.canvas.edit("Choose the target", lambda model: edits.toggle_target(model, self.state))
+            self.canvas.edit("Choose the target", lambda model: asking.toggle_target(model, self.state))
         else:
             self.select(self.state)
 

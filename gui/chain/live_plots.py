@@ -16,7 +16,7 @@ from lilyhop.gui.theme import Theme
 from lilyhop.gui.widgets.basic import column, split
 from lilyhop.gui.widgets.cards import TabbedCard
 
-_UPPER = ("visits",)
+_UPPER = ("visits", "walkers", "steps")
 _LOWER = ("distance", "shares", "path")
 
 
@@ -35,8 +35,11 @@ class _Page:
     shown: Scene | None = None
 
     def draw(self, scene: Scene) -> None:
-        self.shown = scene
-        show_on(self.plot, self.content(scene))
+        content = self.content(scene)
+        show_on(self.plot, content)
+        # The exact distribution of a large chain catches up with the run over several frames.
+        catching_up = isinstance(content, Bars) and content.exact is None and scene.parts[2] is not None
+        self.shown = None if catching_up else scene
 
 
 class LivePlots(QWidget):
@@ -72,5 +75,6 @@ class LivePlots(QWidget):
         behind = False
         for page in self.pages.values():
             if page.shown is not scene and page.plot.isVisible():
-                behind |= not page.throttle.run(partial(page.draw, scene))
+                page.throttle.run(partial(page.draw, scene))
+                behind |= page.shown is not scene
         return behind

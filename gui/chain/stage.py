@@ -22,6 +22,8 @@ from lilyhop.gui.widgets.cards import Caption
 from lilyhop.gui.widgets.parameters import ParameterSliders
 from lilyhop.gui.workspace import EXPLAINED_SPEED
 
+_SLIDER_WIDTH = 170
+_MOST_SLIDERS_IN_VIEW = 3
 _HINT = "Double-click: new state · Drag from a rim: new arrow · Click a number to change it"
 _HASTINGS_HINT = (
     "Metropolis-Hastings: each arrow shows the chance that it is proposed × the chance that it is accepted"
@@ -40,22 +42,25 @@ class Stage(QFrame):
         self.canvas = Canvas(opened, theme)
         self.heat_map = HeatMap(theme)
         self.caption = Caption()
-        self.parameters = ParameterSliders(column())
+        self.parameters = ParameterSliders(row(spacing=18))
         self.parameters.chosen.connect(self._set_parameter)
         self._side = QScrollArea(widgetResizable=True)
         self._side.setWidget(self.parameters)
-        self._side.setFixedWidth(170)
-        self._side.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self._side.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._pictures = QStackedLayout()
         self._pictures.addWidget(self.canvas)
         self._pictures.addWidget(self.heat_map)
-        parts = self._hint, (row((self._pictures, 1), self._side), 1), self.caption
+        parts = row((column(self._hint, None), 1), self._side), (self._pictures, 1), self.caption
         self.setLayout(column(*parts, spacing=4, margins=(14, 12, 14, 12)))
 
     def show_model(self, model: ChainModel, named: Named) -> None:
         parameters = model.parameters if isinstance(model, DrawnChain) else ()
         self.parameters.show_parameters(parameters)
-        self.parameters.setMaximumHeight(self.parameters.sizeHint().height() or 56 * len(parameters))
+        self.parameters.setFixedWidth(_SLIDER_WIDTH * len(parameters))
+        scrolls = len(parameters) > _MOST_SLIDERS_IN_VIEW
+        self._side.setFixedSize(
+            _SLIDER_WIDTH * min(len(parameters), _MOST_SLIDERS_IN_VIEW), 56 if scrolls else 46
+        )
         self._side.setVisible(bool(parameters))
         self._shown = None
         if is_drawable(model):

@@ -20,6 +20,8 @@ from lilyhop.gui.chain.figures import chain_figures
 from lilyhop.gui.chain.live_plots import LivePlots
 from lilyhop.gui.chain.matrix import MatrixPanel
 from lilyhop.gui.chain.stage import Stage
+from lilyhop.gui.chain.topic_panel import TopicPanel
+from lilyhop.gui.chain.topics import topic_panels
 from lilyhop.gui.chain.verdict import Verdict
 from lilyhop.gui.export.figure import Figure
 from lilyhop.gui.open_document import OpenDocument
@@ -42,17 +44,19 @@ class ChainWorkspace(Workspace):
         self._working_out = Latest(self)
         self.stage = Stage(opened, theme)
         self.matrix = MatrixPanel(opened, theme)
-        self.panels = TabbedCard({"Matrix": self.matrix})
+        self.topics = topic_panels(opened, theme, self.stage.canvas)
+        self.panels = TabbedCard({"Matrix": self.matrix, **self.topics})
         self.verdict = Verdict(opened)
         self.plots = LivePlots(theme)
-        left = split(Qt.Orientation.Vertical, (self.stage, 545), (self.panels, 220))
+        left = split(Qt.Orientation.Vertical, (self.stage, 525), (self.panels, 245))
         right = frame(column(self.verdict, (self.plots, 1), spacing=GAP))
         self.setLayout(column(split(Qt.Orientation.Horizontal, (left, 880), (right, 530))))
         canvas = self.stage.canvas
         self._canvas_commands = CanvasCommands(canvas)
         canvas.refused.connect(lambda reason: self.noticed.emit("bad", "Nothing was changed", reason))
+        for panel in self.topics.values():
+            panel.refused.connect(canvas.refused)
         self.matrix.pointed_at.connect(canvas.hover)
-        self.setFocusProxy(canvas)
 
     def show_document(self) -> None:
         model = self.opened.document.model
@@ -64,6 +68,9 @@ class ChainWorkspace(Workspace):
             **(self._canvas_commands.offered if is_drawable(model) else {}),
         }
         self.stage.show_model(model, self._named)
+        self.setFocusProxy(self.stage.canvas if is_drawable(model) else self.stage)
+        for panel in self.topics.values():
+            panel.show_model(model)
         if (moves := dynamics(model)) != self._dynamics:
             self._dynamics, self.answers, self._failure = moves, None, None
             heavy = isinstance(model, LargeChain)
@@ -74,6 +81,8 @@ class ChainWorkspace(Workspace):
 
     def show_frame(self, status: Status) -> bool:
         lively = self.stage.show_frame(status, self._named)
+        if isinstance(panel := self.panels.tabs.currentWidget(), TopicPanel):
+            panel.show_frame()
         snapshot, failure = status.snapshot, self._failure or status.error
         if self._working_out.busy:
             # A quick answer is waited for, so that nothing flickers.

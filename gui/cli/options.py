@@ -62,6 +62,12 @@ _READING = (
 _CHAIN = (
     _many("--target", "STATE", "The set for hitting probabilities and times."),
     _many("--weight", "STATE=W", "Target weights for a Metropolis-Hastings chain; 1 if not given."),
+    _one("--path", "STATES", "The probability of this path, as in A,B,A."),
+    _many("--reward", "NAME:STATE=R", "What a step in a state earns or costs."),
+    _one("--discount", "RATE", "The discount rate of rewards for one step, such as 3%."),
+    click.option(
+        "--counting", type=click.Choice(["start", "end", "half"]), help="When a step's reward counts."
+    ),
 )
 _DENSITY = (
     _one("--density", "FORMULA", "A target, up to a constant."),

@@ -75,7 +75,7 @@ class BarPlot(Plot):
         metrics, labels = QFontMetrics(font(12)), self.shown.labels
         widest = max(map(metrics.horizontalAdvance, labels))
         self._slanted = widest + 4 > (self.width() - 80) / len(labels)
-        room = min(widest + 2, 80) if self._slanted else widest + 2
+        room = min(widest + 2, 100) if self._slanted else widest + 2
         self._names = [metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, room) for name in labels]
         height = room * math.sin(math.radians(_SLANT)) + 16 if self._slanted else 24
         self.x_axis.setHeight(height + (16 if self.shown.x_label else 0))
@@ -91,8 +91,8 @@ class BarPlot(Plot):
             return
         to_pixels = self.plotItem.vb.childGroup.sceneTransform()
         slot = to_pixels.m11()
-        every = math.ceil(15 / max(slot, 0.1)) if self._slanted else 1
-        painter.setFont(font(12))
+        every = math.ceil(13 / max(slot, 0.1)) if self._slanted else 1
+        painter.setFont(font(11 if self._slanted else 12))
         painter.setPen(QColor(self.theme.ink))
         for place, name in enumerate(self._names):
             if place % every == 0:

@@ -45,13 +45,16 @@ class LinePlot(Plot):
         if lines.shaded:
             self._shade.setRegion(_placed(np.array(lines.shaded), lines.x_log))
         self.x_axis.decades, self.y_axis.decades, self.x_axis.whole = lines.x_log, lines.y_log, lines.whole_x
+        self.plotItem.vb.setAspectLocked(lines.square)
         self.x_axis.name(lines.x_label)
         self.y_axis.name(lines.y_label)
         if lines.y_names != (before.y_names if before else ()):
             self._name_rows(lines.y_names)
         named = [series for series in lines.series if series.label][:_MOST_LEGEND_ENTRIES]
         self.set_legend([(each.label, self.theme.series(each.colour), each.style) for each in named])
-        self.set_limits(_span(xs, lines.x_range, lines.x_log, 0), _span(ys, lines.y_range, lines.y_log, 0.05))
+        self.set_limits(
+            _span(xs, lines.x_range, lines.x_log, 0.02), _span(ys, lines.y_range, lines.y_log, 0.05)
+        )
 
     def _name_rows(self, names: tuple[str, ...]) -> None:
         metrics = QFontMetrics(font(11))
@@ -66,10 +69,11 @@ class LinePlot(Plot):
         if series.style == "dots":
             item = pg.ScatterPlotItem(pen=pg.mkPen(None), brush=colour, size=8, antialias=True)
         else:
-            pen = QPen(colour, 1.8 if series.style == "line" else 1)
+            pen = QPen(colour, 1 if series.style == "thin" or series.colour is None else 1.8)
             pen.setCosmetic(True)
             if series.style == "dashed":
-                pen.setDashPattern([5, 4])
+                pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+                pen.setDashPattern([3, 3])
             item = pg.PlotCurveItem(pen=pen, antialias=True)
             # Qt strokes one long, wide, smooth path far more slowly than its pieces.
             item.setSegmentedLineMode("on" if series.style == "line" else "off")

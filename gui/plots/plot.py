@@ -50,7 +50,8 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         return area.adjusted(-20, -10, 20, 10)
 
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
-        least = (high - low) * (28 if self.orientation == "left" else 64) / max(size, 1)
+        low, high = sorted((low, high))
+        least = (high - low) * (28 if self.orientation == "left" else 58) / max(size, 1)
         if not 0 < least < math.inf:
             return []
         power = 10.0 ** math.floor(math.log10(least))
@@ -83,7 +84,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self.setMinimumHeight(110)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
-        self.plotItem.layout.setContentsMargins(2, 10, 18, 2)
+        self.plotItem.layout.setContentsMargins(2, 10, 26, 2)
 
     def set_limits(self, x: tuple[float, float], y: tuple[float, float]) -> None:
         if (x, y) != self._limits:
@@ -92,7 +93,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
 
     def set_legend(self, legend: Legend) -> None:
         if bool(legend) != bool(self._legend):
-            self.plotItem.layout.setContentsMargins(2, 4 + _LEGEND_HEIGHT if legend else 10, 18, 2)
+            self.plotItem.layout.setContentsMargins(2, 4 + _LEGEND_HEIGHT if legend else 10, 26, 2)
         self._legend = legend
 
     def set_message(self, message: str) -> None:
@@ -124,7 +125,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         metrics = QFontMetrics(font(11))
         room = max(30, (self.width() - 30) // max(1, len(self._legend)) - 34)
         fits = sum(metrics.horizontalAdvance(text) + 34 for text, _, _ in self._legend) < self.width() - 30
-        right, middle = self.width() - 18.0, _LEGEND_HEIGHT / 2 + 1
+        right, middle = self.width() - 26.0, _LEGEND_HEIGHT / 2 + 1
         for text, colour, mark in reversed(self._legend):
             shown = text if fits else metrics.elidedText(text, Qt.TextElideMode.ElideRight, room)
             right -= metrics.horizontalAdvance(shown)

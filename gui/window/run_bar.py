@@ -38,7 +38,7 @@ class RunBar(QFrame):
         self.slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.slider.setFixedWidth(170)
         self._speed_text = OneLine()
-        self._speed_text.setFixedWidth(98)
+        self._speed_text.setFixedWidth(110)
         self.chains = CountField("Chains", 1, MAX_CHAINS, 72)
         self.chains.setToolTip("How many independent chains run side by side")
         self.seed = CountField("Seed", 0, MAX_SEED, 66)

@@ -70,7 +70,7 @@ def _sentence(status: Status) -> str:
     if snapshot.taken < snapshot.burn_in:
         return f"Burn-in: {snapshot.taken:,} of {snapshot.burn_in:,} steps, which are left out"
     parts = [f"{'Stopped at step' if status.finished else 'Step'} {snapshot.counted:,}{each}"]
-    if snapshot.chains > 1:
+    if snapshot.chains > 1 and snapshot.counted:
         parts.append(f"{snapshot.counted * snapshot.chains:,} in all")
     if snapshot.burn_in:
         parts.append(f"{snapshot.burn_in:,} left out as burn-in")

@@ -12,7 +12,7 @@ from lilyhop.engine.chain.drawing.curves import LOOP_REACH, RADIUS, Curve, Point
 from lilyhop.engine.chain.drawing.routing import LABEL_HEIGHT, LabelPlacer, free_direction, label_width, route
 from lilyhop.engine.chain.edits import Ends
 from lilyhop.engine.chain.model import Arrow, ChainModel, DrawnChain
-from lilyhop.engine.chain.rows import Row, read_rows
+from lilyhop.engine.chain.rows import Row, read_rows, share_text
 from lilyhop.engine.numbers import parse_number, probability_text
 
 # More arrows than this are a tangle, which a heat map shows better.
@@ -169,12 +169,5 @@ def _label(arrow: Arrow, row: Row) -> str:
     text = arrow.text
     if arrow.target in row.unreadable:
         return text if len(text) <= 12 else text[:11] + "…"
-    share = row.shares.get(arrow.target, 1)
-    value = (
-        str(share)
-        if not text and len(str(share)) <= 4 and 100 % share.denominator
-        else probability_text(share)
-    )
-    if parse_number(text) is not None:
-        return text if len(text) <= 6 else value
-    return f"{text} = {value}" if 0 < len(text) <= 10 else value
+    value = share_text(text, row.shares.get(arrow.target, 1), digits=3)
+    return f"{text} = {value}" if 0 < len(text) <= 10 and parse_number(text) is None else value

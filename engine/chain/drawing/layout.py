@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 Graph: TypeAlias = "nx.DiGraph[int]"
 
-_ASPECT = 1.8  # of the canvas
+_ASPECT = 1.9  # of the canvas
 
 
 def lay_out(model: DrawnChain, kind: str | None = None) -> DrawnChain:
@@ -33,7 +33,7 @@ def lay_out(model: DrawnChain, kind: str | None = None) -> DrawnChain:
     graph.add_edges_from((index[a.source], index[a.target]) for a in model.arrows if a.source != a.target)
     layout = LAYOUTS[kind] if kind else _suited(graph) if is_drawable(model) else _rows
     # The layouts put neighbours 1 apart. More arrows a state need more room for their labels.
-    spacing = max(330 - 22 * len(index), 150 + 26 * min(graph.size() / len(index), 7))
+    spacing = max(330 - 22 * len(index), 130 + 18 * min(graph.size() / len(index), 8))
     places = layout(graph) * spacing
     model = replace(model, arrows=tuple(replace(arrow, bend=None) for arrow in model.arrows))
     return move_states(model, dict(zip(index, places - places.mean(), strict=True)))
@@ -71,7 +71,7 @@ def _circle(graph: Graph) -> Points:
     # The first two states stand level at the top.
     turn = np.exp(-1j * np.pi * (0.5 + 1 / size))
     points = turn * np.array([complex(*point) for point in nx.circular_layout(graph).values()])
-    points = (points.real * 1.45 + 1j * points.imag).round(5)
+    points = (points.real * (1.45 if size < 6 else _ASPECT) + 1j * points.imag).round(5)
     return np.asarray(points / np.abs(points - np.roll(points, 1)).mean() * 1.1, dtype=complex)
 
 
@@ -84,24 +84,35 @@ def _force(graph: Graph) -> Points:
     joined.add_edges_from(pairwise(min(part) for part in nx.connected_components(joined)))
     found = nx.kamada_kawai_layout(joined)
     points = np.array([complex(*found[state]) for state in range(len(graph))])
-    # The long axis lies level, and a round cloud is widened towards the canvas's shape.
+    # The long axis lies level, with the first state on the left.
     points = points * np.exp(-0.5j * np.angle((points**2).sum()))
-    widening = np.clip(_ASPECT * np.ptp(points.imag) / np.ptp(points.real), 1, 1.5)
-    points = points.real * widening * (-1 if points[0].real > 0 else 1) + 1j * points.imag
-    nearest = np.sort(np.abs(points[:, None] - points), axis=1)[:, 1]
-    return _pushed_apart(points / max(float(np.median(nearest)), 1e-3))
+    points = points.real * (-1 if points[0].real > 0 else 1) + 1j * points.imag
+    # The box has the canvas's shape, and little more room than the states need, so that they show large.
+    rows = math.sqrt((1.6 if len(points) <= 12 else 1.15) * len(points) / _ASPECT)
+    return _spread_over(points, complex(rows * _ASPECT - 1, rows - 0.8))
 
 
-def _pushed_apart(points: Points, least: float = 0.85) -> Points:
+def _spread_over(points: Points, box: complex, least: float = 0.95) -> Points:
+    """Stretch the points to the box, then push apart those that are too close."""
+    points = points - complex(points.real.min(), points.imag.min())
+    scale = box.real / points.real.max()
+    points = points.real * scale + 1j * points.imag * min(box.imag / max(points.imag.max(), 1e-9), 2 * scale)
     # States on one spot need a direction to part in.
-    points = points + 1e-3 * np.exp(2.4j * np.arange(len(points)), dtype=complex)
-    for _ in range(200):
+    points = points + 1e-3 * np.exp(2.4j * np.arange(len(points)))
+    for turn in range(300):
         apart = points[:, None] - points
-        distance = np.abs(apart) + np.eye(len(points))
-        if distance.min() > 0.95 * least:
+        distance = np.abs(apart) + np.eye(len(points)) + 1e-9
+        if distance.min() > 0.93 * least:
             break
         points = points + 0.4 * (apart / distance * np.maximum(0, least - distance)).sum(axis=1)
+        # At last the walls give way, in case the box is too tight.
+        if turn < 220:
+            points = points + 0.5 * (_clamped(points, box) - points)
     return np.asarray(points, dtype=complex)
+
+
+def _clamped(points: Points, box: complex) -> Points:
+    return np.asarray(points.real.clip(0, box.real) + 1j * points.imag.clip(0, box.imag), dtype=complex)
 
 
 def _layers(graph: Graph) -> Points:

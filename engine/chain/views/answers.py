@@ -11,6 +11,8 @@ from lilyhop.engine.chain.edits import Ends
 from lilyhop.engine.chain.exact.graph import sources_of
 from lilyhop.engine.chain.exact.hastings import Hastings, metropolis_hastings
 from lilyhop.engine.chain.exact.overview import Overview, overview
+from lilyhop.engine.chain.exact.powers import step_work
+from lilyhop.engine.chain.exact.series import ShareSeries, share_series
 from lilyhop.engine.chain.model import ChainModel, DrawnChain
 from lilyhop.engine.chain.resolve import resolve_as_drawn, target_weights
 from lilyhop.engine.chain.states import state_ids
@@ -18,12 +20,14 @@ from lilyhop.engine.errors import InputError, NoAnswer
 from lilyhop.engine.run.job import Progress, no_progress
 
 _MOST_HEAT_CELLS = 200
+_MOST_SERIES_WORK = 120_000_000
 
 
 @dataclass(frozen=True, eq=False)
 class Answers:
     overview: Overview | None
     why_none: str
+    series: ShareSeries | None  # the shares against n, until they settle
     heat: Floats | None  # (from, to) in blocks of states: the mean chance of stepping from one to the other
     cut_apart: str | None  # why a Metropolis-Hastings chain cannot reach its target weights
 
@@ -32,11 +36,25 @@ def work_out(model: ChainModel, _: Progress = no_progress) -> Answers:
     chain = resolve_as_drawn(model)
     heat = None if is_drawable(model) else _heat(chain)
     hastings = _hastings(model, chain)
-    cut_apart = hastings.message if hastings else None
+    chain, cut_apart = (hastings.chain, hastings.message) if hastings else (chain, None)
     try:
-        return Answers(overview(hastings.chain if hastings else chain), "", heat, cut_apart)
+        answers = overview(chain)
     except NoAnswer as reason:
-        return Answers(None, str(reason), heat, cut_apart)
+        return Answers(None, str(reason), None, heat, cut_apart)
+    return Answers(answers, "", until_settled(chain, answers), heat, cut_apart)
+
+
+def until_settled(chain: Chain, answers: Overview) -> ShareSeries | None:
+    series = None
+    for horizon in (10, 20, 50, 100, 200, 400, 2000, 10_000):
+        if horizon * step_work(chain) > _MOST_SERIES_WORK:
+            break
+        series = share_series(chain, answers, horizon)
+        # A periodic chain stops short of its limit, and stays as far from it.
+        last = series.distance[[len(series.distance) // 2, -1]]
+        if last[1] < 0.01 or (last[0] - last[1] < 1e-9 and last[1] < 1 - 1e-9):
+            break
+    return series
 
 
 def acceptances(model: DrawnChain) -> dict[Ends, float]:

@@ -1,18 +1,22 @@
 """The plots of a walk, each beside what the theory expects."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
 from lilyhop.engine.arrays import Floats
 from lilyhop.engine.chain.exact.overview import Overview
+from lilyhop.engine.chain.exact.series import ShareSeries
 from lilyhop.engine.chain.views.named import Named, largest
 from lilyhop.engine.chain.walk import WalkSnapshot
+from lilyhop.engine.numbers import count_text
 from lilyhop.engine.plots import Bars, Lines, Series
 
-_MOST_BARS = 40
+_MOST_BARS = 30
 _MOST_LINES = 8
 _MOST_PATHS = 4
+_MANY_WALKERS = 20
 _TO_95_PERCENT = 1.96
 _NOTHING_COUNTED = "Nothing has been counted yet. Press Play."
 
@@ -27,8 +31,33 @@ def visit_bars(snapshot: WalkSnapshot, named: Named, answers: Overview | None) -
 
 def walker_bars(snapshot: WalkSnapshot, named: Named, exact: Floats | None) -> Bars:
     """`exact` is the distribution at this step. Walkers are independent, so the noise is binomial."""
-    noise = None if exact is None else np.sqrt(exact * np.abs(1 - exact) / snapshot.chains)
-    return share_bars(named, snapshot.walkers, exact, noise, "share of walkers")
+    many = snapshot.chains >= _MANY_WALKERS
+    noise = np.sqrt(exact * np.abs(1 - exact) / snapshot.chains) if many and exact is not None else None
+    bars = share_bars(named, snapshot.walkers, exact, noise, "share of walkers")
+    remarks = [
+        f"{count_text(snapshot.chains, 'walker')} at step {snapshot.taken:,}",
+        bars.x_label or ("" if many else "raise Chains for a fair sample"),
+        "no exact answer yet" if exact is None else "",
+    ]
+    return replace(bars, x_label=" · ".join(filter(None, remarks)))
+
+
+def share_lines(series: ShareSeries, named: Named, snapshot: WalkSnapshot | None = None) -> Lines:
+    """The exact shares against n, with the walkers as dots while they are in view."""
+    lines: list[Series] = []
+    steps = series.steps.astype(float)
+    for place in largest(series.shares.max(axis=0), _MOST_LINES).tolist():
+        state = int(series.states[place])
+        shares = series.shares[:, place]
+        # Dashes let an earlier line with the same shares show through.
+        hides = any(line.style == "line" and np.allclose(line.y, shares, atol=2e-3) for line in lines)
+        lines.append(
+            Series(steps, shares, named.ids[state], "dashed" if hides else "line", named.names[state])
+        )
+        if snapshot and snapshot.chains >= _MANY_WALKERS and snapshot.taken <= steps[-1]:
+            now = np.array([float(snapshot.taken)])
+            lines.append(Series(now, snapshot.walkers[[state]], named.ids[state], "dots"))
+    return Lines(tuple(lines), "step n", "exact share", whole_x=True)
 
 
 def share_bars(named: Named, shares: Floats, exact: Floats | None, noise: Floats | None, what: str) -> Bars:

@@ -5,9 +5,9 @@ from functools import partial
 from lilyhop.engine.chain.exact.overview import Overview
 from lilyhop.engine.chain.large import stored_matrix
 from lilyhop.engine.chain.model import ChainModel, DrawnChain, LargeChain
-from lilyhop.engine.chain.rows import read_rows
+from lilyhop.engine.chain.rows import read_rows, share_text
 from lilyhop.engine.chain.views.named import Named, largest, value_column
-from lilyhop.engine.numbers import parse_number, probability_text
+from lilyhop.engine.numbers import probability_text
 from lilyhop.engine.tables import Cell, Table, TableColumn, Tone
 
 _MOST_CLASS_COLUMNS = 3
@@ -42,14 +42,10 @@ def _stationary_columns(answers: Overview) -> list[TableColumn]:
         return [value_column("stationary", shares, "The distribution that one more step leaves unchanged")]
     if len(closed) > _MOST_CLASS_COLUMNS:
         tip = "Each closed class has a stationary distribution of its own"
-        return [value_column("stationary, by class", shares, tip, lambda state: structure.recurrent[state])]
-
-    def within(number: int, state: int) -> bool:
-        return bool(structure.class_of[state] == number)
-
+        return [value_column("stationary, by class", shares, tip, structure.recurrent)]
     tip = "The stationary distribution of one closed class"
     return [
-        value_column(f"stationary {place}", shares, tip, partial(within, number))
+        value_column(f"stationary {place}", shares, tip, structure.class_of == number)
         for place, number in enumerate(closed, start=1)
     ]
 
@@ -66,8 +62,7 @@ def _editable(model: DrawnChain) -> Table:
         if text is None and (source != target or row.shares or row.unreadable):
             return Cell("·", "muted", 0, typed="")
         share = row.shares.get(target, 1)
-        value = probability_text(share, 4)
-        shown = text if text and len(text) <= 8 and parse_number(text) is not None else value
+        shown = share_text(text or "", share, digits=4)
         tip = (
             f"{text} = {float(share)!r}"
             if text

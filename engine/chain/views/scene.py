@@ -2,7 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 
+from lilyhop.engine.chain.exact.evolution import LiveDistribution
 from lilyhop.engine.chain.exact.overview import Overview
 from lilyhop.engine.chain.views import live
 from lilyhop.engine.chain.views.answers import Answers
@@ -22,6 +24,22 @@ class Scene:
         return self.snapshot, self.named, self.answers.overview if self.answers else None
 
 
+def _walkers(scene: Scene) -> Bars:
+    snapshot, named, overview = scene.parts
+    exact = _follower(snapshot.chain, overview).at(snapshot.taken) if overview else None
+    return live.walker_bars(snapshot, named, exact)
+
+
+# It carries the distribution on from the step that was last shown.
+_follower = lru_cache(maxsize=1)(LiveDistribution)
+
+
+def _steps(scene: Scene) -> Lines:
+    if scene.answers and scene.answers.series:
+        return live.share_lines(scene.answers.series, scene.named, scene.snapshot)
+    return Lines((), empty="There is no exact answer to show here.")
+
+
 @dataclass(frozen=True)
 class View:
     title: str
@@ -31,6 +49,8 @@ class View:
 
 VIEWS = {
     "visits": View("Visits so far", lambda scene: live.visit_bars(*scene.parts), has_bars=True),
+    "walkers": View("Where walkers are now", _walkers, has_bars=True),
+    "steps": View("Shares against n", _steps),
     "distance": View("Distance to exact", lambda scene: live.distance_lines(*scene.parts)),
     "shares": View("Running shares", lambda scene: live.running_lines(*scene.parts)),
     "path": View("Path", lambda scene: live.path_lines(*scene.parts)),

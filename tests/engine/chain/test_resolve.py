@@ -3,7 +3,7 @@ from fractions import Fraction
 import pytest
 from drawn import drawn
 
-from lilyhop.engine.chain import edits
+from lilyhop.engine.chain import asking, edits
 from lilyhop.engine.chain.resolve import dynamics, resolve
 from lilyhop.engine.errors import InputError
 from lilyhop.engine.numbers import exact_text, parse_number, probability_text, read_count
@@ -44,10 +44,10 @@ def test_a_bad_row_is_named(row, message):
 def test_only_changes_to_the_moves_change_the_dynamics():
     model = drawn([["0.3", ""], ["", ""]])
     dressed = edits.bend_arrow(edits.move_states(edits.rename(model, 0, "Pad"), {1: 5j}), (0, 1), 30)
-    assert dynamics(edits.toggle_target(dressed, 1)) == dynamics(model)
+    assert dynamics(asking.toggle_target(dressed, 1)) == dynamics(model)
     for changed in (
         edits.type_on_arrow(model, (0, 0), "0.4"),
-        edits.start_at(model, 1),
+        asking.start_at(model, 1),
         edits.add_state(model, 0),
     ):
         assert dynamics(changed) != dynamics(model)
