@@ -7,7 +7,8 @@ from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
-from lilyhop.engine.files.document import Document, Model, save_document
+from lilyhop.engine.files.document import Document, save_document
+from lilyhop.engine.files.kinds import Model
 from lilyhop.engine.run.runner import Runner
 from lilyhop.engine.run.start import run_key, start_run
 

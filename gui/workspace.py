@@ -21,6 +21,8 @@ class Workspace(QWidget):
     noticed = Signal(str, str, str)
     # Asks for pasted text to be read as a chain.
     table_pasted = Signal(str)
+    # Asks for a document to be opened in a new tab.
+    document_made = Signal(object)
 
     def __init__(self, opened: OpenDocument, theme: Theme) -> None:
         super().__init__()

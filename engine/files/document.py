@@ -9,13 +9,12 @@ from lilyhop.engine.chain.model import ChainModel
 from lilyhop.engine.density.model import DEFAULT_BURN_IN, Density
 from lilyhop.engine.errors import InputError
 from lilyhop.engine.files.atomic import replacing
+from lilyhop.engine.files.kinds import Model
 from lilyhop.engine.run.settings import RunSettings, SamplerChoice
 from lilyhop.engine.value import Value
 
 SUFFIX = ".lilyhop"
 FORMAT_VERSION = 1
-
-Model = ChainModel | Density
 
 
 class Document(Value, frozen=True, kw_only=True):
@@ -47,7 +46,7 @@ def decode_document(text: str, name: str) -> Document:
                 "A later Lilyhop may open it."
             )
         document = msgspec.json.decode(text, type=Document)
-        if not isinstance(document.model, Density):
+        if isinstance(document.model, ChainModel):
             check_integrity(document.model)
     except (msgspec.DecodeError, ValueError, RecursionError) as error:
         raise InputError(f"{name} is damaged, or is not a Lilyhop document: {error}.") from None

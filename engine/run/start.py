@@ -4,9 +4,11 @@ from collections.abc import Hashable
 
 from msgspec.structs import replace
 
+from lilyhop.engine.chain.model import ChainModel
 from lilyhop.engine.chain.resolve import dynamics, resolve
 from lilyhop.engine.density.model import Density
 from lilyhop.engine.files.document import Document
+from lilyhop.engine.knapsack.model import Knapsack
 from lilyhop.engine.run.simulation import Simulation, Snapshot
 
 
@@ -15,6 +17,10 @@ def start_run(document: Document) -> Simulation[Snapshot]:
         from lilyhop.engine.density.sampling import start_sampling
 
         return start_sampling(document.model, document.run)
+    if isinstance(document.model, Knapsack):
+        from lilyhop.engine.knapsack.search import start_search
+
+        return start_search(document.model, document.run)
     from lilyhop.engine.chain.walk import Walk
 
     return Walk(resolve(document.model), document.run)
@@ -23,4 +29,4 @@ def start_run(document: Document) -> Simulation[Snapshot]:
 def run_key(document: Document) -> Hashable:
     """Equal for two documents that give the same run."""
     model = document.model
-    return model if isinstance(model, Density) else dynamics(model), replace(document.run, stop_at=None)
+    return dynamics(model) if isinstance(model, ChainModel) else model, replace(document.run, stop_at=None)

@@ -12,7 +12,6 @@ from lilyhop.engine.chain.views.membership import memberships
 from lilyhop.engine.chain.views.named import Named
 from lilyhop.engine.chain.views.scene import VIEWS, Scene, View
 from lilyhop.engine.chain.walk import WalkSnapshot
-from lilyhop.engine.density.model import Density
 from lilyhop.engine.files.document import Document
 from lilyhop.engine.run.simulation import Snapshot
 from lilyhop.gui.chain.heat_map import HeatMap
@@ -29,7 +28,7 @@ _LONGEST_SIDE = 2400
 def document_figures(document: Document, snapshot: Snapshot) -> dict[str, Figure]:
     model = with_positions(document).model
     assert isinstance(snapshot, WalkSnapshot)
-    assert not isinstance(model, Density)
+    assert isinstance(model, ChainModel)
     answers = work_out(model)
     return chain_figures(model, answers, Scene(snapshot, Named.of(model), answers))
 

@@ -12,7 +12,6 @@ from lilyhop.engine.chain.views.answers import Answers, work_out
 from lilyhop.engine.chain.views.named import Named
 from lilyhop.engine.chain.views.scene import Scene
 from lilyhop.engine.chain.walk import WalkSnapshot
-from lilyhop.engine.density.model import Density
 from lilyhop.engine.run.runner import Status
 from lilyhop.gui.background import Latest
 from lilyhop.gui.chain.commands import CanvasCommands
@@ -60,7 +59,7 @@ class ChainWorkspace(Workspace):
 
     def show_document(self) -> None:
         model = self.opened.document.model
-        if isinstance(model, Density) or (model is self.model and self._dynamics is not None):
+        if not isinstance(model, ChainModel) or (model is self.model and self._dynamics is not None):
             return
         self.model, self._named = model, Named.of(model)
         self.commands = {

@@ -4,11 +4,12 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from lilyhop.engine.density.model import Density
+from lilyhop.engine.chain.model import ChainModel
 from lilyhop.engine.errors import InputError
-from lilyhop.engine.files.document import Document
+from lilyhop.engine.files.document import SUFFIX, Document
 from lilyhop.engine.files.examples import find_example
-from lilyhop.gui.cli.options import CHAIN_NAMES, DENSITY_NAMES, READING_NAMES, Options, given
+from lilyhop.engine.files.kinds import kind_of
+from lilyhop.gui.cli.options import MODEL_NAMES, READING_NAMES, Options, given
 from lilyhop.gui.cli.printing import progress_bar
 
 
@@ -19,14 +20,7 @@ def load(source: str | None, options: Options) -> tuple[Document, tuple[str, ...
         raise InputError(
             "Name a file or an example, or give --density or --log-density. See lilyhop examples."
         )
-    if document is None or isinstance(document.model, Density):
-        document = _density_options(document, options)
-    else:
-        from lilyhop.engine.chain.options import apply_options
-
-        _refuse(options, DENSITY_NAMES, f"is for a density, and {source} is a chain")
-        model = apply_options(document.model, **given(options, ("start", "param", *CHAIN_NAMES)))
-        document = replace(document, model=model)
+    document = _with_model_options(document, options)
     run = replace(document.run, **given(options, ("seed", "chains", "burn_in")))
     return replace(document, run=replace(run, stop_at=options["steps"] or run.stop_at)), notes
 
@@ -40,21 +34,43 @@ def _open(source: str, options: Options) -> tuple[Document, tuple[str, ...]]:
         raise InputError(f'There is no file or example "{source}". See lilyhop examples.')
     from lilyhop.engine.files.source import ReadOptions, open_source
 
+    reading = ReadOptions(**given(options, READING_NAMES))
+    if options["capacity"] is not None and path.suffix.lower() != SUFFIX:
+        from lilyhop.engine.knapsack.options import open_items
+
+        return open_items(path, reading)
     with progress_bar(f"Reading {path.name}") as progress:
-        opened = open_source(path, ReadOptions(**given(options, READING_NAMES)), progress)
+        opened = open_source(path, reading, progress)
     return opened.document, opened.notes
 
 
-def _density_options(document: Document | None, options: Options) -> Document:
-    from lilyhop.engine.density.options import apply_options
+def _with_model_options(document: Document | None, options: Options) -> Document:
+    kind = kind_of(document.model) if document else "density"
+    for other, names in MODEL_NAMES.items():
+        foreign = tuple(name for name in names if name not in MODEL_NAMES[kind])
+        _refuse(options, foreign, f"is for a {other}, and this is a {kind}")
+    chosen = given(options, MODEL_NAMES[kind])
+    if document and isinstance(document.model, ChainModel):
+        from lilyhop.engine.chain import options as chain_options
 
-    _refuse(options, (*CHAIN_NAMES, *READING_NAMES), "is for a chain, not a density")
-    chosen = given(options, ("start", "param", *DENSITY_NAMES))
+        return replace(document, model=chain_options.apply_options(document.model, **chosen))
+    if document and kind == "knapsack":
+        from lilyhop.engine.knapsack import options as knapsack_options
+
+        return knapsack_options.apply_options(document, **chosen)
+    from lilyhop.engine.density import options as density_options
+
     if "start" in chosen:
         chosen["start"] = chosen["start"][-1]
-    return apply_options(document, **chosen)
+    return density_options.apply_options(document, **chosen)
 
 
 def _refuse(options: Options, names: tuple[str, ...], reason: str) -> None:
     for name in given(options, names):
         raise InputError(f"--{name.replace('_', '-')} {reason}.")
+
+
+def protect_inputs(out: Path, source: str | None, options: Options) -> None:
+    for name in (source, options.get("data")):
+        if name and out.exists() and Path(name).exists() and out.samefile(name):
+            raise InputError(f"{out} is the file being read. Write to another.")

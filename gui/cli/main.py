@@ -8,13 +8,15 @@ import click
 
 from lilyhop.engine.density.model import Density
 from lilyhop.engine.errors import InputError, NoAnswer
-from lilyhop.engine.files.document import SUFFIX, Document
+from lilyhop.engine.files.document import Document
 from lilyhop.engine.files.examples import examples
+from lilyhop.engine.files.kinds import kind_of
 from lilyhop.engine.numbers import read_count
 from lilyhop.engine.report import Report
 from lilyhop.engine.run.pacing import FULL_SPEED
 from lilyhop.gui.cli import work
-from lilyhop.gui.cli.loading import load
+from lilyhop.gui.cli.exporting import export
+from lilyhop.gui.cli.loading import load, protect_inputs
 from lilyhop.gui.cli.options import FILE, Options, given, model_options, output_options
 from lilyhop.gui.cli.printing import print_results, print_table
 from lilyhop.gui.cli.qt import require_display, start_qt
@@ -53,7 +55,9 @@ def window(source: str | None, play: bool, speed: str | None, **options: Any) ->
 @click.option("--json", "as_json", is_flag=True, help="Print strict JSON alone.")
 def list_examples(as_json: bool) -> None:
     """List the examples."""
-    rows = [[name, _kind(example), example.title, example.note] for name, example in examples().items()]
+    rows = [
+        [name, kind_of(example.model), example.title, example.note] for name, example in examples().items()
+    ]
     header = ["name", "kind", "title", "note"]
     if as_json:
         listed = [dict(zip(header, row, strict=True)) for row in rows]
@@ -81,37 +85,13 @@ def run(source: str | None, out: Path | None, **options: Any) -> None:
     """Simulate, and print the results."""
     document, notes = load(source, options)
     if out:
-        _protect_inputs(out, source, options)
+        protect_inputs(out, source, options)
         if out.suffix.lower() != ".csv":
             raise InputError(f"Cannot write {out}: draws are written as .csv.")
-    _print(work.run_results(work.simulate(document, out)), document, notes, options)
+    _print(work.run_results(document, work.simulate(document, out)), document, notes, options)
 
 
-@commands.command()
-@click.argument("names", nargs=-1, metavar="SOURCE OUT")
-@click.option("--view", metavar="NAME", help="Which plot to draw, or for CSV: matrix or draws.")
-@model_options
-@click.option("--json", "as_json", is_flag=True, help="Print strict JSON alone.")
-def export(names: tuple[str, ...], view: str | None, as_json: bool, **options: Any) -> None:
-    """Convert or draw, by OUT's extension."""
-    if len(names) != 2 and not (len(names) == 1 and given(options, ("density", "log_density"))):
-        raise InputError("Give a SOURCE and the file to write, as in: lilyhop export frog frog.png")
-    source, out = names[0] if len(names) == 2 else None, Path(names[-1])
-    document, notes = load(source, options)
-    if out.suffix.lower() != SUFFIX:
-        _protect_inputs(out, source, options)
-    work.export(document, out, view, steps_given=options["steps"] is not None)
-    print_results({"written": str(out), "notes": list(notes)}, "file", as_json=as_json)
-
-
-def _kind(document: Document) -> str:
-    return "density" if isinstance(document.model, Density) else "chain"
-
-
-def _protect_inputs(out: Path, source: str | None, options: Options) -> None:
-    for name in (source, options.get("data")):
-        if name and out.exists() and Path(name).exists() and out.samefile(name):
-            raise InputError(f"{out} is the file being read. Write to another.")
+commands.add_command(export)
 
 
 def _print(report: Report, document: Document, notes: tuple[str, ...], options: Options) -> None:

@@ -6,6 +6,7 @@ from typing import Any, get_args
 
 import click
 
+from lilyhop.engine.files.kinds import Kind
 from lilyhop.engine.files.reading.options import Orientation, ReadAs
 from lilyhop.engine.limits import MAX_CHAINS, MAX_SEED, MAX_STEPS
 from lilyhop.engine.numbers import read_count
@@ -74,10 +75,15 @@ _DENSITY = (
     _one("--log-density", "FORMULA", "The logarithm of a target, up to a constant."),
     _one("--variables", "A,B", "The names of the variables. Default: x,y."),
     _many("--bounds", "X=LOW:HIGH", "Bounds of a variable; either end may be empty."),
-    _one("--sampler", "NAME", "The sampler. Default: metropolis."),
-    _many("--set", "NAME=VALUE", "A sampler's setting; the others are tuned in burn-in."),
     _many("--estimate", "FORMULA", "Estimate the expectation of a formula."),
+    _one("--log-likelihood", "FORMULA", "Summed over the rows of --data; the density is then the prior."),
+    _one("--data", "FILE", "A table whose columns the likelihood uses by name."),
 )
+_SAMPLER = (
+    _one("--sampler", "NAME", "How to move. Default: metropolis, or annealing for a knapsack."),
+    _many("--set", "NAME=VALUE", "A sampler's setting; the others are chosen for you."),
+)
+_KNAPSACK = (_one("--capacity", "W", "Read the table as knapsack items: name, value, weight."),)
 _OUTPUT = (
     click.option("--json", "as_json", is_flag=True, help="Print strict JSON alone."),
     _one("--only", "KEY,KEY", "Compute just these results."),
@@ -98,9 +104,15 @@ def _names(decorators: tuple[Decorator, ...]) -> tuple[str, ...]:
     return tuple(str(option.name) for option in command.params)
 
 
-model_options = _all_of(*_RUN, *_READING, *_CHAIN, *_DENSITY)
+model_options = _all_of(*_RUN, *_READING, *_CHAIN, *_DENSITY, *_SAMPLER, *_KNAPSACK)
 output_options = _all_of(*_OUTPUT)
-READING_NAMES, CHAIN_NAMES, DENSITY_NAMES = _names(_READING), _names(_CHAIN), _names(_DENSITY)
+READING_NAMES = _names(_READING)
+# The options that change a model of each kind.
+MODEL_NAMES: dict[Kind, tuple[str, ...]] = {
+    "chain": ("start", "param", *_names(_CHAIN)),
+    "density": ("start", "param", *_names(_DENSITY + _SAMPLER)),
+    "knapsack": _names(_KNAPSACK + _SAMPLER),
+}
 
 
 def given(options: Options, names: tuple[str, ...]) -> Options:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QMenu
 
-from lilyhop.engine.density.model import Density
+from lilyhop.engine.chain.model import ChainModel
 from lilyhop.engine.errors import InputError
 from lilyhop.engine.files.draws import write_draws
 from lilyhop.engine.files.matrix_csv import write_matrix
@@ -38,7 +38,7 @@ class Exporting:
             menu.addAction(f"{figure.title} as PNG…", partial(self._figure, view, figure))
         menu.addSeparator()
         menu.addAction("Draws as CSV…", self._draws)
-        if not isinstance(self._window.opened.document.model, Density):
+        if isinstance(self._window.opened.document.model, ChainModel):
             menu.addAction("Matrix as CSV…", self._matrix)
 
     def _ask(self, what: str, kind: str, suffix: str) -> Path | None:
@@ -70,7 +70,7 @@ class Exporting:
 
     def _matrix(self) -> None:
         model = self._window.opened.document.model
-        if not isinstance(model, Density) and (path := self._ask("matrix", "CSV tables", ".csv")):
+        if isinstance(model, ChainModel) and (path := self._ask("matrix", "CSV tables", ".csv")):
             self._write(path, partial(write_matrix, model, path))
 
     def _write(self, path: Path, work: Callable[[Progress], None]) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,6 +14,7 @@ from lilyhop.engine.density.model import Density
 from lilyhop.engine.errors import InputError
 from lilyhop.engine.files.document import SUFFIX, Document, new_document
 from lilyhop.engine.files.examples import examples
+from lilyhop.engine.files.kinds import kind_of
 from lilyhop.engine.files.laid_out import open_for_window
 from lilyhop.engine.files.source import Opened, ReadOptions
 from lilyhop.engine.run.settings import RunSettings
@@ -49,12 +51,10 @@ class Filing:
             "save": lambda: self._save(window.tab),
             "save_as": lambda: self._save(window.tab, ask=True),
         }
-        densities = False
-        for example in examples().values():
-            if isinstance(example.model, Density) != densities:
-                densities = not densities
-                examples_menu.addSeparator()
-            examples_menu.addAction(example.title, partial(self._show, example))
+        for _, group in groupby(examples().values(), lambda example: kind_of(example.model)):
+            examples_menu.addSeparator()
+            for example in group:
+                examples_menu.addAction(example.title, partial(self._show, example))
 
     def new_chain(self) -> None:
         self._window.add_document(Document(model=DrawnChain(), run=RunSettings(chains=1)))

@@ -68,6 +68,7 @@ class MainWindow(QMainWindow):
     def add_document(self, document: Document, path: Path | None = None) -> None:
         tab = Tab(OpenDocument(document, path), self.theme)
         tab.noticed.connect(self.notice.tell)
+        tab.document_made.connect(self.add_document)
         tab.table_pasted.connect(self.filing.paste_table)
         tab.opened.undo.indexChanged.connect(self.show_document)
         self.tabs.setCurrentIndex(self.tabs.addTab(tab, ""))

@@ -3,17 +3,17 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from lilyhop.engine.density.model import Density
 from lilyhop.gui.background import Latest
+from lilyhop.gui.kinds import workspace_for
 from lilyhop.gui.open_document import OpenDocument
 from lilyhop.gui.theme import Theme
 from lilyhop.gui.widgets.basic import GAP, column
-from lilyhop.gui.workspace import Workspace
 
 
 class Tab(QWidget):
     noticed = Signal(str, str, str)
     table_pasted = Signal(str)
+    document_made = Signal(object)
 
     def __init__(self, opened: OpenDocument, theme: Theme) -> None:
         super().__init__()
@@ -39,15 +39,8 @@ class Tab(QWidget):
             latest.cancel(wait_seconds=0.1)
 
     def _build(self, theme: Theme) -> None:
-        # Each kind is imported when it is first shown, which keeps the start short.
-        if isinstance(self.opened.document.model, Density):
-            from lilyhop.gui.density.workspace import DensityWorkspace
-
-            self.workspace: Workspace = DensityWorkspace(self.opened, theme)
-        else:
-            from lilyhop.gui.chain.workspace import ChainWorkspace
-
-            self.workspace = ChainWorkspace(self.opened, theme)
+        self.workspace = workspace_for(self.opened, theme)
+        self.workspace.document_made.connect(self.document_made)
         self.workspace.noticed.connect(self.noticed)
         self.workspace.table_pasted.connect(self.table_pasted)
         self._layout.addWidget(self.workspace)
