@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache
@@ -17,6 +18,8 @@ from lilyhop.engine.numbers import parse_number
 DASHES = frozenset("-–—−")
 LARGEST_ENTRY = 1e300  # so that no sum overflows
 
+_VULGAR = frozenset("½⅓⅔¼¾⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞")
+_FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
 _NOT_PLAIN = re.compile(r"[^0-9.eE+\-\n]")
 _SPACED = re.compile(r"[+\-−]?[1-9][0-9]{0,2}(?:[ '’\xa0\u202f\u2009][0-9]{3})+(?:[.,][0-9]+)?")
 _GROUPED = {
@@ -28,6 +31,9 @@ _GROUPED = {
 def plain(text: str, thousands: str = "") -> str:
     """The spelling that `parse_number` reads, if the text is a number."""
     text = text.removeprefix("'").removeprefix("=").strip('"')  # a spreadsheet's marks for text
+    if not text.isascii():
+        # Only a lone ½ is spelled out, since 1½ would become 11/2.
+        text = unicodedata.normalize("NFKC", text) if text in _VULGAR else text.translate(_FULL_WIDTH)
     if _SPACED.fullmatch(text):
         text = re.sub(r"[\s'’]", "", text)
     elif thousands and _GROUPED[thousands].fullmatch(text):
@@ -108,7 +114,7 @@ def entries_in(
         # A table that holds its own totals sums to twice as much.
         fits = any(
             np.mean(np.abs(totals / whole - 1) <= 0.02) >= 0.5
-            for totals in sums(decimal[1])
+            for totals in sums(np.clip(decimal[1], 0, LARGEST_ENTRY))
             for whole in (1, 100, 200)
         )
         usual_point = mark == ("," if separator == ";" else ".")
@@ -118,8 +124,11 @@ def entries_in(
     if mark:
         job.note(f"The mark “{mark}” in numbers was read as grouping thousands.")
     texts, values = numbers_in(cells, mark)
-    if not DASHES.isdisjoint(cells[values == 0].tolist()):
+    zeros = set(cells[values == 0].tolist())
+    if not DASHES.isdisjoint(zeros):
         job.note("A dash was read as 0.")
+    if tiny := {text for text in zeros if (parse_number(text) or 0) > 0}:  # too small for a float
+        values[np.vectorize(tiny.__contains__)(cells)] = 5e-324
     return texts, values
 
 

@@ -12,7 +12,7 @@ from lilyhop.engine.files.reading.formats.literal import read_literal
 from lilyhop.engine.files.reading.formats.markup import read_xml
 from lilyhop.engine.files.reading.formats.nested import load_dictionary, load_json, read_nested
 from lilyhop.engine.files.reading.formats.prism import read_tra
-from lilyhop.engine.files.reading.formats.text import decode, split_text
+from lilyhop.engine.files.reading.formats.text import decode, split_text, tidied
 from lilyhop.engine.files.reading.formats.workbook import read_workbook
 from lilyhop.engine.files.reading.job import Job
 from lilyhop.engine.files.reading.preview import PREVIEW_SIZE
@@ -21,8 +21,8 @@ from lilyhop.engine.limits import MAX_FILE_BYTES
 
 _DOT = re.compile(r'(?:\s|//.*\n|#.*\n|/\*(?s:.*?)\*/)*+(strict\s+)?(di)?graph\b\s*(".*"|\w+)?\s*\{', re.I)
 _XML = re.compile(r"\s*<(\?xml|!DOCTYPE|!--|graphml|MarkovChain|html)", re.I)
-_NETWORKX_DATA = re.compile(r" \{(?:'\w+': ([^,{}]+))?\}(?=\r?$)", re.M)
-_RULED_LINE = re.compile(r"^[ |:+]*-[ |:+-]*[|+][ |:+-]*(?=\r?$)", re.M)
+_NETWORKX_DATA = re.compile(r" \{(?:'\w+': ([^,{}]+))?\}$", re.M)
+_RULED_LINE = re.compile(r"^[ |:+]*-[ |:+-]*[|+][ |:+-]*$", re.M)
 
 
 def load_file(path: Path, job: Job) -> str | Table | Entries:
@@ -45,11 +45,7 @@ def load_file(path: Path, job: Job) -> str | Table | Entries:
 
 def parse(content: str | Table | Entries, suffix: str, job: Job) -> Table | Entries:
     """A table comes back cut to the range that was asked for, and is never empty."""
-    parsed = (
-        _parse_text(content.removeprefix("\ufeff"), suffix.lower(), job)
-        if isinstance(content, str)
-        else content
-    )
+    parsed = _parse_text(tidied(content), suffix.lower(), job) if isinstance(content, str) else content
     if isinstance(parsed, Entries):
         return parsed
     if not parsed.filled.any():
@@ -74,12 +70,6 @@ def _zipped_names(path: Path) -> list[str]:
 
 
 def _parse_text(text: str, suffix: str, job: Job) -> Table | Entries:
-    if "\r" in text:
-        text = (
-            re.sub(r"\r+\n|\r", "\n", text)
-            if "\r\r" in text
-            else text.replace("\r\n", "\n").replace("\r", "\n")
-        )
     head = text[:5000].lstrip()
     if head.lower().startswith("%%matrixmarket"):
         return read_matrix_market(text, job)
@@ -99,7 +89,7 @@ def _parse_text(text: str, suffix: str, job: Job) -> Table | Entries:
         return read_nested(dictionary, job)
     if fault and (suffix == ".json" or re.match(r'\[?\s*\{\s*"', head)):
         raise InputError(f"The JSON is damaged: {fault}.")
-    if literal := read_literal(text):
+    if literal := read_literal(text, job):
         return literal
     if _NETWORKX_DATA.search(head):
         text = _NETWORKX_DATA.sub(lambda data: f" {data[1] or ''}", text)

@@ -11,7 +11,7 @@ from lilyhop.engine.errors import InputError
 from lilyhop.engine.files.reading.cells import check_entries, entries_in, is_number, is_word, share
 from lilyhop.engine.files.reading.entries import Entries, Point, check_size, in_natural_order, tallied
 from lilyhop.engine.files.reading.job import Job, as_argument, listed, quoted
-from lilyhop.engine.files.reading.labels import distinct, keyword, respellings
+from lilyhop.engine.files.reading.labels import distinct, keyword, respellings, twin_note
 from lilyhop.engine.files.reading.lists import GROUP, TIME, Listing, header_note, listing_of
 from lilyhop.engine.files.reading.margins import SAMPLE, without_notes
 from lilyhop.engine.files.reading.table import Table, Texts, texts_of
@@ -135,6 +135,8 @@ def _states(edges: Edges, job: Job) -> tuple[list[str], Ints, Ints]:
     labels = texts_of(names)
     respelled = respellings(labels[left & ~entered].tolist(), labels[entered & ~left].tolist())
     if not respelled:
+        if not (left & entered).all() and (twins := twin_note(names)):
+            job.note(twins)
         return names, sources, targets
     job.note(f"The targets {listed(sorted(respelled))} were matched to sources spelled a little differently.")
     names, merged = distinct(texts_of(respelled.get(name, name) for name in names))

@@ -86,4 +86,4 @@ def check_size(states: int, transitions: int = 0) -> None:
     if states > MAX_STATES:
         raise InputError(f"The chain has {states:,} states, and the limit is {MAX_STATES:,}.")
     if transitions > MAX_TRANSITIONS:
-        raise InputError(f"The chain has {transitions:,} transitions, and the limit is {MAX_TRANSITIONS:,}.")
+        raise InputError(f"The chain has more than {MAX_TRANSITIONS:,} transitions, which is the limit.")

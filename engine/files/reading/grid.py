@@ -1,14 +1,17 @@
 """Finding a matrix's labels and its body in a table."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
 
 from lilyhop.engine.files.reading.cells import is_number, is_whole, is_word, numbers_in, share
 from lilyhop.engine.files.reading.job import Job, quoted
-from lilyhop.engine.files.reading.labels import folded, numbered
+from lilyhop.engine.files.reading.labels import folded, keyword, numbered
 from lilyhop.engine.files.reading.margins import MARGIN_ROWS, SAMPLE, is_remark, skip_rows
 from lilyhop.engine.files.reading.table import Table, Texts
+
+_COMMENTS = re.compile(r"(.* )?(comments?|notes?|remarks?|description|source|status|check(ed)?)")
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,13 +23,13 @@ class Grid:
 
 
 def find_grid(table: Table, job: Job) -> Grid:
-    table = _without_prose(_without_side_column(table, job), job)
+    table = _without_last_words(_without_prose(_without_side_column(table, job), job), job)
     job.show(cell_range=table.cell_range)
     cells = table.cells
     if min(table.height, table.width) == 1 and not is_word(cells[0, 0]):
         return Grid(table, None, None)
     side_words = share(is_word, cells[1:, 0][:SAMPLE]) > 0.5
-    if side_words and _lacks_corner(table):
+    if _lacks_corner(table, side_words):
         return Grid(table.part(slice(1, None), slice(1, None)), _labels(cells[1:, 0]), _labels(cells[0, :-1]))
     top_words = share(is_word, cells[0, 1:][:SAMPLE]) > 0.5 or (table.width == 1)
     cornered = _has_corner(table, top_words, side_words)
@@ -60,11 +63,14 @@ def _labels(texts: Texts) -> list[str]:
     return [texts[0].removeprefix("# "), *texts[1:]] if len(texts) else []
 
 
-def _lacks_corner(table: Table) -> bool:
+def _lacks_corner(table: Table, side_words: bool) -> bool:
     """R and pandas print the column labels from the very start of the line."""
     top = table.cells[0]
     if not all(top[:-1]) or top[-1]:
         return False
+    if not side_words:
+        alike = list(top[:2]) == list(table.cells[1:3, 0]) and could_be_labels(top[:-1])
+        return alike and (table.separator == " " or rows_sum_alike(table, 1, 1))
     return table.separator == " " or folded(top[0]) in map(folded, table.cells[1:, 0])
 
 
@@ -81,9 +87,9 @@ def _has_corner(table: Table, top_words: bool, side_words: bool) -> bool:
     if corner:
         # The first of a row of names, or of a column of names, is no corner.
         if top_words:
-            return table.height == table.width and could_be_labels(side) and not rows_sum_alike(table, 1, 0)
+            return _is_numbered_square(table, side) and not rows_sum_alike(table, 1, 0)
         if side_words:
-            return table.height == table.width and could_be_labels(top) and not rows_sum_alike(table, 0, 1)
+            return bool(shared) or (_is_numbered_square(table, top) and not rows_sum_alike(table, 0, 1))
         return all(map(is_whole, filter(is_number, top))) or len(shared) > len(top) / 2
     # An empty corner may also be the first entry of a matrix that leaves its zeros blank.
     if top_words or side_words:
@@ -91,6 +97,11 @@ def _has_corner(table: Table, top_words: bool, side_words: bool) -> bool:
     if rows_sum_alike(table, 0, 0) and not rows_sum_alike(table, 1, 1):
         return False
     return len(shared) > len(top) / 2 or (could_be_labels(side) and could_be_labels(top))
+
+
+def _is_numbered_square(table: Table, labels: Texts) -> bool:
+    square = table.height == table.width and could_be_labels(labels)
+    return square and (counts_up(labels) or rows_sum_alike(table, 1, 1))
 
 
 def rows_sum_alike(table: Table, top: int, side: int) -> bool:
@@ -117,6 +128,23 @@ def _without_side_column(table: Table, job: Job) -> Table:
     return table.part(columns=slice(1, None)).compact()
 
 
+def _without_last_words(table: Table, job: Job) -> Table:
+    """A last column of words holds the row labels, or else comments."""
+    words = [text for text in table.cells[1:, -1] if text]
+    top, side = (set(map(folded, labels)) for labels in (table.cells[0], table.cells[1:, 0]))
+    if table.width < 3 or share(is_word, words) < 1 or any(text.startswith("#") for text in words):
+        return table
+    if top.issuperset(map(folded, words)) and share(is_word, table.cells[1:, 0]) == 0:
+        return table.part(columns=np.roll(np.arange(table.width), 1))
+    heading = table.cells[0, -1]
+    if not (_COMMENTS.fullmatch(keyword(heading)) and folded(heading) not in side) and (
+        heading or table.width <= table.height or not side & top
+    ):
+        return table
+    job.note(f"Skipped the last column, which holds words such as {quoted(words[0])}.")
+    return table.part(columns=slice(-1))
+
+
 def _without_prose(table: Table, job: Job) -> Table:
     """Without the rows of words above the column labels, and the notes below the last state."""
     start = 0
@@ -129,7 +157,7 @@ def _without_prose(table: Table, job: Job) -> Table:
     for row in range(table.height - 1, max(table.height - MARGIN_ROWS, start + 1), -1):
         label, rest = table.cells[row, 0], table.cells[row, 1:][:SAMPLE]
         numbers = sum(map(is_number, rest))
-        remark = is_remark(" ".join(table.cells[row, :2]))
+        remark = is_remark(table, row)
         if folded(label) in labels or is_number(label) or numbers > (1 if not remark else 2):
             break
         apart = table.rows[row] - table.rows[row - 1] > 1

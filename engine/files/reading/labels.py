@@ -12,6 +12,11 @@ from lilyhop.engine.errors import InputError
 from lilyhop.engine.files.reading.job import listed, quoted
 from lilyhop.engine.files.reading.table import Texts
 
+TOTAL = re.compile(
+    r"(.* )?(totals?|sums?|totale|totaal|totalt|summe|summa|somme|suma|soma|gesamt\w*|insgesamt)( .*)?"
+    r"|(row|col)(sums?|totals?)|all|overall|margins?|check|σ|итого|всего|合计|总计|合計"
+)
+
 
 def folded(label: str) -> str:
     """What two spellings of one name have in common."""
@@ -51,6 +56,15 @@ def respellings(sources: Sequence[str], targets: Sequence[str]) -> dict[str, str
     source_of = {folded(source): source for source in unentered}
     uses = Counter([*keys.values(), *map(folded, unentered)])
     return {target: source_of[key] for target, key in keys.items() if key in source_of and uses[key] == 2}
+
+
+def twin_note(names: Sequence[str]) -> str | None:
+    """A warning about the first two names that differ only in case, spacing or a final stop."""
+    first_spelling: dict[str, str] = {}
+    for name in names[:1000]:
+        if (twin := first_spelling.setdefault(folded(name).rstrip("."), name)) != name:
+            return f"{listed([twin, name])} were kept as two states. If they are one, spell them alike."
+    return None
 
 
 def find(name: str, names: Sequence[str], what: str) -> int:

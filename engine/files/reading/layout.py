@@ -4,7 +4,7 @@ import numpy as np
 
 from lilyhop.engine.errors import InputError
 from lilyhop.engine.files.reading.cells import is_number, is_whole, is_word, share
-from lilyhop.engine.files.reading.edges import edge_list_entries, named_ends
+from lilyhop.engine.files.reading.edges import WEIGHT, edge_list_entries, named_ends
 from lilyhop.engine.files.reading.entries import Entries
 from lilyhop.engine.files.reading.grid import could_be_labels, counts_up, rows_sum_alike
 from lilyhop.engine.files.reading.job import Job, quoted
@@ -49,7 +49,7 @@ def _layout(table: Table, job: Job) -> Layout:
     if job.options.column:
         return "sequence" if job.options.read_as is None else "edges"
     if min(table.height, table.width) == 1:
-        return _line_layout(table)
+        return "matrix" if job.options.read_as and table.width != 3 else _line_layout(table)
     if table.width <= 3 and (layout := _narrow_layout(table, job)):
         return layout
     sample = table.cells[1:SAMPLE, 1:SAMPLE]
@@ -78,7 +78,8 @@ def _has_edge_header(table: Table) -> bool:
         return True
     labelled = not set(map(folded, table.cells[1:SAMPLE, 0])).isdisjoint(map(folded, table.cells[0]))
     plainly = [keyword(table.cells[0, end]) for end in ends] in (["from", "to"], ["source", "target"])
-    square = table.height == table.width + 1 and not plainly and rows_sum_alike(table, 1, 0)
+    weighted = WEIGHT.fullmatch(keyword(table.cells[0, -1]))
+    square = table.height == table.width + 1 and not (plainly or weighted)
     return not labelled and not square and (plainly or share(is_whole, [*sources, *targets]) == 1)
 
 
@@ -111,6 +112,8 @@ def _narrow_layout(table: Table, job: Job) -> Layout | None:
     linked = not set(map(folded, sources)).isdisjoint(map(folded, targets))
     weighted = table.width == 3 and share(is_number, body[:SAMPLE, 2]) > 0.5
     if share(is_word, targets[int(not headed) : SAMPLE]) > 0.5:
+        if any(is_number(text) and not is_whole(text) for text in body[:SAMPLE, :2].flat):
+            return None  # entries, some of them faulty
         logged = headed and any(kind.fullmatch(keyword(top[0])) for kind in (TIME, GROUP))
         if table.width == 2:
             return "edges" if linked else None

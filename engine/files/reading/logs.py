@@ -11,7 +11,14 @@ from lilyhop.engine.files.reading.entries import Entries
 from lilyhop.engine.files.reading.job import Job, as_argument, listed, quoted
 from lilyhop.engine.files.reading.labels import distinct, keyword
 from lilyhop.engine.files.reading.lists import GROUP, STATE, TIME, Listing, header_note, listing_of
-from lilyhop.engine.files.reading.margins import SAMPLE, is_double_spaced, without_notes, without_title
+from lilyhop.engine.files.reading.margins import (
+    SAMPLE,
+    is_double_spaced,
+    is_remark,
+    skip_rows,
+    without_notes,
+    without_title,
+)
 from lilyhop.engine.files.reading.observations import count_moves
 from lilyhop.engine.files.reading.preview import Ambiguity
 from lilyhop.engine.files.reading.table import Table
@@ -54,29 +61,28 @@ def ask_for_state_column(table: Table, job: Job) -> Ambiguity:
 
 
 def _listing(table: Table, job: Job) -> Listing:
-    table = without_notes(without_title(table, job), job)
-    if table.width == 1:
-        table = _without_lone_title(table, job)
+    table = without_title(table, job)
+    table = without_notes(_without_lone_title(table, job) if table.width == 1 else table, job)
     return listing_of(table, _has_header(table, job), job)
 
 
 def _without_lone_title(table: Table, job: Job) -> Table:
     """In a single column, a title is a first cell that stands apart, or above the named header."""
     top = table.cells[:SAMPLE, 0].tolist()
-    start = 0
-    if job.options.column in top[:5]:
+    start = next((row for row in range(len(top)) if not is_remark(table, row)), 0)
+    if job.options.column in top[:5] and not job.options.column.isdigit():
         start = top.index(job.options.column)
     elif table.height > 2 and table.rows[1] - table.rows[0] > 1 and " " in top[0] and top.count(top[0]) == 1:
-        start = 1
-    if start:
-        job.note(f"Skipped {listed(top[:start])} above the table.")
-    return table.part(slice(start, None))
+        start = max(start, 1)
+    return skip_rows(table, start, table.height, job)
 
 
 def _has_header(table: Table, job: Job) -> bool:
     options, top, below = job.options, table.cells[0], table.cells[1:]
     named = [name for name in (options.column, options.by, options.order_by) if name]
     if any(not name.isdigit() or (len(name) > 2 and name in top) for name in named):
+        return True
+    if keyword(top[-1]) == "state":
         return True
     fresh = [
         index

@@ -34,6 +34,12 @@ def grid_entries(grid: Grid, job: Job) -> Entries:
     body = grid.body
     if not body.filled.any():
         raise InputError("The table has labels but no rows of numbers.")
+    counts = np.sum(body.filled, axis=1)
+    if body.separator == " " and (short := np.flatnonzero((counts > 0) & (counts < body.width))).size:
+        raise InputError(
+            f"Row {body.rows[short[0]]} has {counts[short[0]]} of {body.width} entries, and spaces cannot "
+            "show which are blank. Write the zeros, or divide the cells with commas or tabs."
+        )
     texts, values = entries_in(body.cells, body.separator, lambda cells: (cells.sum(1), cells.sum(0)), job)
     check_entries(values, lambda index: body.cells.flat[index], lambda index: _place(grid, index))
     job.advance(0.7)

@@ -7,12 +7,11 @@ from lilyhop.engine.errors import InputError
 from lilyhop.engine.files.reading.cells import DASHES, is_number
 from lilyhop.engine.files.reading.entries import Entries, check_size, in_natural_order, tallied
 from lilyhop.engine.files.reading.job import Job, listed
-from lilyhop.engine.files.reading.labels import distinct, folded
+from lilyhop.engine.files.reading.labels import distinct, twin_note
 from lilyhop.engine.files.reading.table import Texts
 
 _MISSING = DASHES | {"?", ".", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", "#N/A"}
 _ERRORS = {"#DIV/0!", "#REF!", "#VALUE!", "#NAME?", "#NUM!", "#NULL!"}
-_COMPARED_SPELLINGS = 1000  # with more states than this, near twins are no surprise
 
 
 def count_moves(observed: Texts, linked: Bools, job: Job) -> Entries:
@@ -28,7 +27,8 @@ def count_moves(observed: Texts, linked: Bools, job: Job) -> Entries:
         job.note(f"No move was counted across an empty or missing value ({breaks:,} in all).")
     entries = tallied(names, codes[:-1][counted], codes[1:][counted]).among(np.flatnonzero(present))
     job.note(f"The probabilities were fitted from {int(counted.sum()):,} observed moves.")
-    _note_twins(entries.names, job)
+    if twins := twin_note(entries.names):
+        job.note(twins)
     return in_natural_order(entries)
 
 
@@ -45,12 +45,4 @@ def _real_states(names: list[str], job: Job) -> Bools:
     marks -= {*job.options.absorb, *job.options.drop}
     if marks:
         job.note(f"{listed(sorted(marks))} was read as a missing value.")
-    return np.array([bool(name) and name not in marks for name in names])
-
-
-def _note_twins(names: list[str], job: Job) -> None:
-    first_spelling: dict[str, str] = {}
-    for name in names[:_COMPARED_SPELLINGS]:
-        if (twin := first_spelling.setdefault(folded(name), name)) != name:
-            job.note(f"{listed([twin, name])} were kept as two states. If they are one, spell them alike.")
-            return
+    return np.array([bool(name) and name not in marks for name in names], dtype=bool)

@@ -69,10 +69,15 @@ def _as_states(table: Table, job: Job) -> Table:
         lines = texts_of(" ".join(filter(None, row)) for row in table.cells.tolist())
         table = replace(table, cells=lines[:, None], columns=table.columns[:1], separator="")
     if table.width == 1 and arrows and not job.options.column:
-        return table_of([_ARROW.split(text) for text in table.cells[:, 0]])
-    if table.cells.size == 1 and table.cells[0, 0].isalnum():
+        paths = table_of([_ARROW.split(text) for text in table.cells[:, 0]])
+        return replace(paths, rows=table.rows).compact() if paths.filled.any() else table
+    if (
+        table.cells.size == 1
+        and (letters := table.cells[0, 0]).isalnum()
+        and len(letters) >= 2 * len(set(letters))
+    ):
         job.note("Each character was read as one state.")
-        return table_of([list(table.cells[0, 0])])
+        return table_of([list(letters)])
     return table
 
 
@@ -129,7 +134,7 @@ def _never_recur(names: set[str], table: Table) -> bool:
 def _is_label_row(table: Table, row: int) -> bool:
     """A title or a header: nothing in it is seen again, and it is no short sequence of rare states."""
     texts = [text for text in table.cells[row].tolist() if text]
-    if is_remark(" ".join(texts[:2])):
+    if is_remark(table, row):
         return True
     below = table.cells[row + 1 :].ravel().tolist()
     shaped = len(texts) == 1 or (table.filled[row, -1] and len(set(texts)) == len(texts))

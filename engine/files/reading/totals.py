@@ -9,13 +9,9 @@ from lilyhop.engine.arrays import Bools, Floats
 from lilyhop.engine.errors import InputError
 from lilyhop.engine.files.reading.grid import Grid
 from lilyhop.engine.files.reading.job import Job, quoted
-from lilyhop.engine.files.reading.labels import folded, keyword
+from lilyhop.engine.files.reading.labels import TOTAL, folded, keyword
 from lilyhop.engine.files.reading.sums import MOST_ROUNDING
 
-_TOTAL = re.compile(
-    r"(.* )?(totals?|sums?|totale|totaal|totalt|summe|summa|somme|suma|soma|gesamt\w*|insgesamt)( .*)?"
-    r"|(row|col)(sums?|totals?)|all|overall|margins?|check|σ|итого|всего|合计|总计|合計"
-)
 _SAMPLE_SIZE = re.compile(r"n|n ?obs|obs|observations|counts?|issuers|sample size|(number|no) of .*")
 
 
@@ -64,7 +60,7 @@ def _totals_column(
         if not label:
             if _adds_up(values, index):
                 return index
-        elif _TOTAL.fullmatch(keyword(label)):
+        elif TOTAL.fullmatch(keyword(label)):
             if _is_stochastic(values) and (paired or line == "column") and not _is_stochastic(rest):
                 continue  # the sums need it, so it is a state with an unlucky name
             if _adds_up(values, index) or (not paired and (_is_stochastic(rest) or _is_stochastic(rest.T))):

@@ -2,6 +2,7 @@
 
 import io
 import re
+import warnings
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -30,7 +31,8 @@ _NOT_A_NUMBER = re.compile(r"[^0-9eE.+\-\s]|\.[0-9]*\.")
 @contextmanager
 def _refusing_damage(kind: str) -> Iterator[None]:
     try:
-        yield
+        with warnings.catch_warnings(action="ignore"):  # about headers that old versions wrote
+            yield
     except (ValueError, TypeError, LookupError, ArithmeticError, SyntaxError, TokenError, EOFError,
             NotImplementedError, BadZipFile, zlib.error) as error:  # fmt: skip
         if re.search("Python objects|Object arrays", str(error)):

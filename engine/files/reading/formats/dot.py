@@ -2,6 +2,7 @@
 
 import html
 import re
+import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -55,11 +56,14 @@ class _Graph:
 
 
 def read_dot(text: str, job: Job) -> Entries:
-    from pydot.dot_parser import GraphParser
     from pyparsing import ParseBaseException
 
     try:
-        parsed = GraphParser.parser.parse_string(text, parse_all=True)
+        with warnings.catch_warnings(action="ignore"):  # pydot calls pyparsing by its old names
+            from pydot.dot_parser import GraphParser
+
+            # The public call prints its errors, and does not raise them.
+            parsed = GraphParser.parser.parse_string(text, parse_all=True)
     except ParseBaseException as error:
         raise InputError(f"Line {error.lineno}, {quoted(error.line.strip())}, is not valid DOT.") from None
     except RecursionError:

@@ -2,6 +2,7 @@
 
 import ast
 import json
+import re
 import warnings
 from collections.abc import Sequence
 from dataclasses import replace
@@ -11,6 +12,7 @@ from lilyhop.engine.errors import InputError
 from lilyhop.engine.files.reading.edges import Edges, edge_entries
 from lilyhop.engine.files.reading.entries import Entries
 from lilyhop.engine.files.reading.formats.graph import Link, graph_entries
+from lilyhop.engine.files.reading.formats.literal import table_of_lists
 from lilyhop.engine.files.reading.grid import Grid
 from lilyhop.engine.files.reading.job import Job, listed, quoted
 from lilyhop.engine.files.reading.labels import keyword
@@ -34,14 +36,14 @@ def load_json(text: str) -> object:
 
 
 def load_dictionary(text: str) -> object:
-    """A Python dictionary of plain values, or None."""
-    name, brace, rest = text.partition("{")
-    if not brace or len(text) > LONGEST_DICTIONARY or not (name.strip() == "" or name.rstrip().endswith("=")):
+    """A Python dictionary of plain values, a list of them, or None."""
+    opening = re.match(r"\s*(\w+\s*=\s*)?(?=(\[\s*)?\{)", text)
+    if not opening or len(text) > LONGEST_DICTIONARY:
         return None
     try:
         with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(brace + rest.rstrip(), mode="eval")
-        return _plain_value(tree.body) if isinstance(tree.body, ast.Dict) else None
+            tree = ast.parse(text[opening.end() :].rstrip(), mode="eval")
+        return _plain_value(tree.body) if isinstance(tree.body, ast.Dict | ast.List) else None
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return None
 
@@ -63,7 +65,7 @@ def read_nested(value: object, job: Job) -> Table | Entries:
     if value and all(isinstance(item, dict) for item in value):
         return records_table(value)
     if all(isinstance(item, list) for item in value):
-        return table_of([[_text(cell) for cell in row] for row in value])
+        return table_of_lists([[_text(cell) for cell in row] for row in value], job)
     return table_of([[_text(item) for item in value]])
 
 
@@ -110,9 +112,9 @@ def _from_mapping(mapping: dict[str, Any], job: Job) -> Table | Entries:
     names = [[_text(name) for name in fields[key]] for key in _NAMES if isinstance(fields.get(key), list)]
     contents = [fields[key] for key in _CONTENTS if key in fields]
     contents = contents or [value for key, value in fields.items() if key not in _NAMES]
-    if len(contents) > 1 and all(isinstance(value, list) for value in mapping.values()):
-        columns = table_of([[key, *map(_text, values)] for key, values in mapping.items()])
-        return Table(columns.cells.T, columns.columns - 1, columns.rows)
+    flat = all(isinstance(value, list) and not _holds_lists(value) for value in mapping.values())
+    if len(mapping) > 1 and flat:
+        return table_of([[key, *map(_text, values)] for key, values in mapping.items()], (1, 0)).transposed()
     if not contents or (len(contents) > 1 and not names):
         raise InputError(
             f"It has the keys {listed(list(mapping))}, and no one table among them. "
@@ -131,6 +133,10 @@ def _from_mapping(mapping: dict[str, Any], job: Job) -> Table | Entries:
         )
     job.show(layout="matrix")
     return grid_entries(Grid(table, row_labels, column_labels), job)
+
+
+def _holds_lists(items: list[Any]) -> bool:
+    return not items or isinstance(items[0], list | dict)
 
 
 def _are_records(value: object) -> bool:

@@ -3,13 +3,17 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
 from lilyhop.engine.errors import InputError
+from lilyhop.engine.files.reading.entries import check_size
 from lilyhop.engine.files.reading.job import Job, quoted
+from lilyhop.engine.files.reading.margins import MARGIN_ROWS
 from lilyhop.engine.files.reading.table import Table, check_cell_count, table_of_batches, texts_of
+from lilyhop.engine.limits import MAX_FILE_BYTES, MAX_TRANSITIONS
 
 SEPARATORS = [",", ";", "\t", "|", " "]
 SEPARATOR_NAMES = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "space": " ", "none": "\0"}
@@ -19,14 +23,16 @@ BATCH_CELLS = 2000
 
 # An apostrophe keeps a spreadsheet from running a name as a formula.
 _PROTECTED = re.compile(r"'+[=+\-@]")
+# Entries that the sniffer would not know for numbers: 1/3, and 0,3 with other separators beside it.
+_ENTRY = re.compile(r"[0-9]+/[0-9]+|(?<=[;\t| ])[0-9]+,[0-9]+%?(?![^;\t| ])|^[0-9]+,[0-9]+%?(?=[;\t| ])")
+_PROSE = re.compile(r"# .*|[^;\t|]*\b[^\W\d]+:? [a-z]+ [a-z]+\b[^;\t|]*")
 
 
 def decode(data: bytes, job: Job) -> str:
     import chardet
 
-    encoding = (
-        job.options.encoding or chardet.detect(data, max_bytes=len(data), prefer_superset=True)["encoding"]
-    )
+    guess = chardet.detect(data, max_bytes=MAX_FILE_BYTES, prefer_superset=True)
+    encoding = job.options.encoding or guess["encoding"]
     if not encoding:
         raise InputError("This is not text, nor any other kind of file that holds a chain.")
     try:
@@ -37,14 +43,39 @@ def decode(data: bytes, job: Job) -> str:
         ) from None
 
 
+def tidied(text: str) -> str:
+    """One kind of line end, one way to write each accent, and none of what copying leaves unseen."""
+    if "\r" in text:
+        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    for unseen in "\0\x1a\u200b\ufeff":
+        text = text.replace(unseen, "")
+    if "```" in text[:100]:
+        text = re.sub(r"(?m)^```\w*$", "", text)
+    return unicodedata.normalize("NFC", text)
+
+
 def split_text(text: str, job: Job, separator: str = "") -> Table:
     separator = separator or _separator(text, job)
-    check_cell_count(text.count("\n") + (text.count(separator) if separator != " " else 0))
+    _check_size(text, separator)
     table = table_of_batches(_batches(text, separator, job), separator=separator)
     if "'" in text and _PROTECTED.search(text):
         names = texts_of(cell[1:] if _PROTECTED.match(cell) else cell for cell in table.cells.flat)
         table = replace(table, cells=names.reshape(table.cells.shape))
     return table
+
+
+def _check_size(text: str, separator: str) -> None:
+    """Counting characters is quick, and cells take ten times the memory of their text."""
+    lines = text.count("\n")
+    cells = lines + (text.count(separator) if separator != " " else 0)
+    check_cell_count(cells)
+    if lines > MAX_TRANSITIONS + MARGIN_ROWS:
+        raise InputError(f"It has {lines:,} rows, and the limit is {MAX_TRANSITIONS:,}.")
+    if lines * lines < 4 * cells and cells > MAX_TRANSITIONS:  # a matrix: count the entries that are not 0
+        kept = b"123456789\n" + separator.encode()[:1]
+        marks = bytes.maketrans(kept, b"111111111,,")
+        digits = text.encode(errors="replace").translate(marks, bytes(set(range(256)) - set(kept)))
+        check_size(0, digits.count(b"1,") - 4 * lines)  # less any labels and totals
 
 
 def _separator(text: str, job: Job) -> str:
@@ -55,10 +86,19 @@ def _separator(text: str, job: Job) -> str:
         return given
     import clevercsv
 
-    lines = text[: 10**6].split("\n", SNIFFED_LINES)[:SNIFFED_LINES]
-    sample = "\n".join(line[:SNIFFED_CHARACTERS] for line in lines)
-    dialect = clevercsv.Sniffer().sniff(sample, delimiters=SEPARATORS)
+    try:
+        dialect = clevercsv.Sniffer().sniff(_sample(text), delimiters=SEPARATORS)
+    except (clevercsv.Error, ValueError) as error:
+        raise InputError(f"Its cells cannot be told apart ({error}). Name the --separator.") from None
     return (dialect and dialect.delimiter) or SEPARATOR_NAMES["none"]
+
+
+def _sample(text: str) -> str:
+    """The first lines of the table itself, without the sentences above and below it."""
+    lines = [line[:SNIFFED_CHARACTERS] for line in text[: 10**6].split("\n", SNIFFED_LINES)[:SNIFFED_LINES]]
+    lines = [_ENTRY.sub("1", line) for line in lines if line.strip()]
+    rows = [line for line in lines if not _PROSE.fullmatch(line) or line.count(",") > 1]
+    return "\n".join(rows if len(rows) > 1 else lines)
 
 
 def _batches(text: str, separator: str, job: Job) -> Iterator[list[list[str]]]:
