@@ -53,19 +53,25 @@ def open_window(
     play: bool,
     speed: float | None,
 ) -> NoReturn:
+    """With no `document`, the window reads `source` itself, so that it can ask how."""
     first = with_positions(document or examples()[_FIRST_EXAMPLE])
-    window = MainWindow(first, _chosen_theme(), source and document_path(source))
+    window = MainWindow(first, _chosen_theme(), document_path(source) if document and source else None)
     window.resize(window.size().boundedTo(window.screen().availableSize()))
     window.show()
-    last = Path(str(QSettings().value("last_document", "")))
-    if document is None and not play and last.is_file():
-        window.filing.open_path(last)
     if notes:
         window.notice.tell("info", "How the file was read", " ".join(notes))
     if speed is not None:
         window.run_bar.set_speed(speed)
-    if play:
-        window.opened.runner.play()
+
+    def begin() -> None:
+        if play:
+            window.opened.runner.play()
+
+    source = source or Path(str(QSettings().value("last_document", "")))
+    if document is None and source.is_file():
+        window.filing.open_path(source, then=begin)
+    else:
+        begin()
 
     def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         if isinstance(error, KeyboardInterrupt):

@@ -8,7 +8,7 @@ import click
 
 from lilyhop.engine.density.model import Density
 from lilyhop.engine.errors import InputError, NoAnswer
-from lilyhop.engine.files.document import Document
+from lilyhop.engine.files.document import SUFFIX, Document
 from lilyhop.engine.files.examples import examples
 from lilyhop.engine.files.kinds import kind_of
 from lilyhop.engine.numbers import read_count
@@ -42,12 +42,13 @@ def window(source: str | None, play: bool, speed: str | None, **options: Any) ->
     require_display()
     rate = FULL_SPEED if speed == "max" else read_count(speed, "--speed", 1, 10**12) if speed else None
     changed = given(options, tuple(options))
-    document, notes = load(source, options) if source or changed else (None, ())
+    # Options make it a different document, which Save must not write over the file.
+    path = Path(source) if source and Path(source).is_file() and not changed else None
+    window_reads = path.suffix.lower() != SUFFIX if path else not (source or changed)
+    document, notes = (None, ()) if window_reads else load(source, options)
     application = start_qt()
     from lilyhop.gui.application import open_window
 
-    # Options make it a different document, which Save must not write over the file.
-    path = Path(source) if source and Path(source).is_file() and not changed else None
     open_window(application, document, path, notes, play=play, speed=rate)
 
 

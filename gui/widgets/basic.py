@@ -43,6 +43,7 @@ def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
 def button(text: str, clicked: Callable[[], object], role: str = "", tip: str = "") -> QPushButton:
     made = with_role(QPushButton(text.replace("&", "&&")), role)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    made.setAutoDefault(False)
     made.setToolTip(plain_tip(tip))
     made.clicked.connect(lambda: clicked())
     return made

@@ -38,6 +38,8 @@ class Field(QLineEdit):
         if event.key() == Qt.Key.Key_Escape:
             self.setText(self._shown)
         super().keyPressEvent(event)
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            event.accept()  # and not by a dialog's default button
         # Letting go of the keyboard makes Space play again.
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape) and not self.refusal:
             self.clearFocus()

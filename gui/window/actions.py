@@ -28,6 +28,7 @@ MENUS: dict[str, tuple[Entry | None, ...]] = {
         _entry("new_chain", "&New chain", "Ctrl+N"),
         _entry("new_density", "New &density", "Ctrl+Shift+N"),
         _entry("open", "&Open…", "Ctrl+O"),
+        _entry("import", "&Import a table into this chain…", "Ctrl+I"),
         Entry("examples", "E&xamples", submenu=True),
         None,
         _entry("save", "&Save", "Ctrl+S"),

@@ -17,7 +17,7 @@ from lilyhop.gui.background import describe
 from lilyhop.gui.export.draws_dialog import DrawsDialog
 from lilyhop.gui.export.figure import Figure, save_png
 from lilyhop.gui.window.actions import finish_typing
-from lilyhop.gui.window.filing import ask_for_new_file
+from lilyhop.gui.widgets.file_dialogs import ask_for_new_file
 
 if TYPE_CHECKING:
     from lilyhop.gui.window.main_window import MainWindow

@@ -6,8 +6,8 @@ from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSettings, Qt
-from PySide6.QtWidgets import QFileDialog, QMenu, QMessageBox, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMenu, QMessageBox
 
 from lilyhop.engine.chain.model import DrawnChain
 from lilyhop.engine.density.model import Density
@@ -15,30 +15,15 @@ from lilyhop.engine.errors import InputError
 from lilyhop.engine.files.document import SUFFIX, Document, new_document
 from lilyhop.engine.files.examples import examples
 from lilyhop.engine.files.kinds import kind_of
-from lilyhop.engine.files.laid_out import open_for_window
-from lilyhop.engine.files.source import Opened, ReadOptions
+from lilyhop.engine.files.source import Opened
 from lilyhop.engine.run.settings import RunSettings
-from lilyhop.gui.background import describe
+from lilyhop.gui.widgets.file_dialogs import ask_for_file, ask_for_new_file
 from lilyhop.gui.window.actions import finish_typing
+from lilyhop.gui.window.reading import read, read_into_view
 from lilyhop.gui.window.tab import Tab
 
 if TYPE_CHECKING:
     from lilyhop.gui.window.main_window import MainWindow
-
-_HEAVY_BYTES = 1_000_000
-
-
-def ask_for_new_file(parent: QWidget, title: str, name: str, kind: str, suffix: str) -> Path | None:
-    """The dialog adds the suffix itself, so that its question before overwriting is about the right file."""
-    dialog = QFileDialog(parent, title, str(QSettings().value("folder", "")), f"{kind} (*{suffix})")
-    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    dialog.setDefaultSuffix(suffix)
-    dialog.selectFile(name.replace("/", "-") + suffix)
-    path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
-    dialog.deleteLater()
-    if path:
-        QSettings().setValue("folder", str(path.parent))
-    return path
 
 
 class Filing:
@@ -48,6 +33,7 @@ class Filing:
             "new_chain": self.new_chain,
             "new_density": lambda: window.add_document(new_document(Density("-(x^2 + y^2)/2"))),
             "open": self._ask_and_open,
+            "import": self._ask_and_import,
             "save": lambda: self._save(window.tab),
             "save_as": lambda: self._save(window.tab, ask=True),
         }
@@ -59,44 +45,18 @@ class Filing:
     def new_chain(self) -> None:
         self._window.add_document(Document(model=DrawnChain(), run=RunSettings(chains=1)))
 
-    def open_path(self, path: Path) -> None:
+    def open_path(self, path: Path, then: Callable[[], object] = lambda: None) -> None:
         window = self._window
         for tab in window.all_tabs:
             if tab.opened.path == path.absolute():
                 window.tabs.setCurrentWidget(tab)
                 return
-        window.work.start(
-            f"Reading {path.name}",
-            partial(open_for_window, path, ReadOptions()),
-            partial(self.show_opened, path),
-            lambda error: window.notice.tell("bad", f"{path.name} was not opened", describe(error)),
-            heavy=path.is_file() and path.stat().st_size > _HEAVY_BYTES,
-        )
 
-    def show_opened(self, path: Path, opened: Opened) -> None:
-        QSettings().setValue("folder", str(path.absolute().parent))
-        self._show(opened.document, document_path(path))
-        if opened.notes:
-            self._window.notice.tell("info", f"How {path.name} was read", " ".join(opened.notes))
+        def use(opened: Opened) -> None:
+            self._show(opened.document, document_path(path))
+            then()
 
-    def paste_table(self, text: str) -> None:
-        """The table takes the place of the chain in view, as one undo step."""
-        window, tab = self._window, self._window.tab
-
-        def done(read: Opened) -> None:
-            if tab in window.all_tabs:
-                tab.opened.edit_model(read.document.model, "Paste a table")
-                tab.workspace.commands.get("fit", lambda: None)()
-                if read.notes:
-                    window.notice.tell("info", "How the table was read", " ".join(read.notes))
-
-        window.work.start(
-            "Reading the pasted table",
-            partial(open_for_window, text, ReadOptions()),
-            done,
-            lambda error: window.notice.tell("bad", "Nothing was pasted", describe(error)),
-            heavy=len(text) > _HEAVY_BYTES,
-        )
+        read(window, path, use)
 
     def may_discard(self, tab: Tab) -> bool:
         finish_typing()
@@ -123,10 +83,12 @@ class Filing:
             window.close_tab(window.tabs.indexOf(before))
 
     def _ask_and_open(self) -> None:
-        folder = str(QSettings().value("folder", ""))
-        name, _ = QFileDialog.getOpenFileName(self._window, "Open a document or a table", folder)
-        if name:
-            self.open_path(Path(name))
+        if path := ask_for_file(self._window, "Open a document or a table"):
+            self.open_path(path)
+
+    def _ask_and_import(self) -> None:
+        if path := ask_for_file(self._window, "Import a table"):
+            read_into_view(self._window, path, ask=True)
 
     def _save(self, tab: Tab, *, ask: bool = False) -> bool:
         finish_typing()

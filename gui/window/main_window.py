@@ -17,6 +17,7 @@ from lilyhop.gui.widgets.cards import Notice
 from lilyhop.gui.window.actions import Actions, Commands
 from lilyhop.gui.window.exporting import Exporting
 from lilyhop.gui.window.filing import Filing
+from lilyhop.gui.window.reading import read_into_view
 from lilyhop.gui.window.run_bar import RunBar
 from lilyhop.gui.window.step_bar import StepBar
 from lilyhop.gui.window.tab import Tab
@@ -69,7 +70,7 @@ class MainWindow(QMainWindow):
         tab = Tab(OpenDocument(document, path), self.theme)
         tab.noticed.connect(self.notice.tell)
         tab.document_made.connect(self.add_document)
-        tab.table_pasted.connect(self.filing.paste_table)
+        tab.table_pasted.connect(lambda text: read_into_view(self, text))
         tab.opened.undo.indexChanged.connect(self.show_document)
         self.tabs.setCurrentIndex(self.tabs.addTab(tab, ""))
 

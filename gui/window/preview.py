@@ -1,0 +1,168 @@
+"""Shows a table as it was understood, lists the repairs, and lets the user read it another way."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QComboBox, QDialog, QFrame, QScrollArea, QWidget
+
+from lilyhop.engine.errors import InputError
+from lilyhop.engine.files.preview_tables import chain_table, counts_table, raw_table, reading_sentence
+from lilyhop.engine.files.source import Ambiguity, Opened, Preview, ReadOptions, Refusal
+from lilyhop.engine.numbers import parse_number
+from lilyhop.engine.run.job import Progress
+from lilyhop.gui.background import Latest, describe
+from lilyhop.gui.theme import Theme
+from lilyhop.gui.widgets.basic import button, column, frame, label, row, split
+from lilyhop.gui.widgets.cards import Banner, TabbedCard
+from lilyhop.gui.widgets.fields import Field
+from lilyhop.gui.widgets.table import TableView
+
+Read = Callable[[ReadOptions, Progress], Opened]
+
+_KINDS = {
+    "A matrix": "matrix",
+    "Counts": "counts",
+    "Weights to rescale": "weights",
+    "A list of arrows": "edges",
+    "Observed states": "sequence",
+}
+_ORIENTATIONS = {"Along rows": "rows", "Down columns": "columns"}
+_SEPARATORS = {"Comma": ",", "Semicolon": ";", "Tab": "tab", "Space": "space", "None": "none"}
+_MOST_BUTTONS = 4
+_HEADERS = {"Names": True, "Data": False}
+
+
+class PreviewDialog(QDialog):
+    def __init__(self, parent: QWidget, theme: Theme, name: str, read: Read, *, heavy: bool) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(f"Read {name}")
+        self.resize(min(1120, parent.width() - 60), min(760, parent.height() - 60))
+        self.opened: Opened | None = None
+        self._read, self._heavy, self._options = read, heavy, ReadOptions()
+        self._reading = Latest(self)
+        self.choices: dict[str, QComboBox] = {}
+        self._holders: dict[str, QFrame] = {}
+        self.cell_range = Field("Range", lambda text: self._change("cell_range", text or None))
+        self.smoothing = Field("Add to every count", self._smooth)
+        self.smoothing.setPlaceholderText("0")
+        controls = column(
+            self._choice("sheet", "Sheet"),
+            self._holder("cell_range", "Range", self.cell_range),
+            self._choice("read_as", "The table holds"),
+            self._choice("orientation", "Moves from a state run"),
+            self._choice("column", "Column to read"),
+            self._choice("by", "A new sequence for each"),
+            self._choice("order_by", "In order of"),
+            self._choice("header", "The first row holds"),
+            self._holder("smoothing", "Add to every count", self.smoothing),
+            self._choice("separator", "Cells are divided by"),
+            None,
+            spacing=7,
+        )
+        self.banner = Banner()
+        self.raw = TableView(theme, "The file", least_width=44)
+        self.chain, self.counts = TableView(theme, "The chain"), TableView(theme, "Counts")
+        self._results = TabbedCard({"As it was understood": self.chain, "Counts and intervals": self.counts})
+        self.accept_button = button("Open", self.accept, "primary")
+        buttons = row(
+            button("Start over", partial(self._read_as, ReadOptions())), None, button("Cancel", self.reject)
+        )
+        buttons.addWidget(self.accept_button)
+        tables = split(Qt.Orientation.Vertical, (TabbedCard({"As it is": self.raw}), 4), (self._results, 5))
+        side = QScrollArea(widgetResizable=True)
+        side.setWidget(frame(controls))
+        side.setFixedWidth(200)
+        body = row(side, (column(self.banner, (tables, 1), spacing=10), 1), spacing=14)
+        self.setLayout(column((body, 1), buttons, spacing=12, margins=(16, 16, 16, 14)))
+        self.accept_button.setDefault(True)
+        self.finished.connect(lambda: self._reading.cancel())
+        self._ticks = QTimer(self, interval=100)
+        self._ticks.timeout.connect(self._show_progress)
+
+    def show_outcome(self, outcome: Opened | Exception) -> None:
+        self._ticks.stop()
+        self.opened = outcome if isinstance(outcome, Opened) else None
+        self.accept_button.setEnabled(self.opened is not None)
+        preview = outcome.preview if isinstance(outcome, Opened | Refusal) else Preview()
+        if isinstance(outcome, Opened):
+            repairs = "\n".join(f"• {note}" for note in outcome.notes) or "Nothing needed repair."
+            self.banner.say("info" if outcome.notes else "good", reading_sentence(preview), repairs)
+        elif isinstance(outcome, Ambiguity):
+            answers = {
+                each.label: partial(self._read_as, each.options) for each in outcome.choices[:_MOST_BUTTONS]
+            }
+            self.banner.say("warning", "There is more than one way to read this", describe(outcome), answers)
+        else:
+            self.banner.say("bad", "This does not give a chain", describe(outcome))
+        self.raw.show_table(raw_table(preview))
+        self.chain.show_table(chain_table(preview))
+        self._results.setVisible(self.opened is not None)
+        self.counts.show_table(counts_table(preview))
+        self._results.tabs.setTabVisible(1, bool(preview.estimates))
+        self._show_controls(preview)
+
+    def _show_controls(self, preview: Preview) -> None:
+        options, columns = self._options, {name: name for name in preview.column_names}
+        is_log = "sequence" in (preview.layout, options.read_as)
+        is_list = is_log or preview.layout != "matrix"
+        understood = next((text for text, kind in _KINDS.items() if kind == preview.layout), None)
+        turned = next((text for text, way in _ORIENTATIONS.items() if way == preview.orientation), None)
+        self._offer(
+            "sheet", {name: name for name in preview.sheets if len(preview.sheets) > 1}, preview.sheet
+        )
+        self._offer("read_as", _KINDS, understood)
+        self._offer("orientation", _ORIENTATIONS, turned)
+        self._offer("column", columns if is_list else {}, preview.column)
+        self._offer("by", columns if is_log else {}, None)
+        self._offer("order_by", {"The file": "", **columns} if is_log else {}, preview.order_by)
+        self._offer("header", _HEADERS if is_list else {}, None)
+        self._offer("separator", {} if preview.sheets else _SEPARATORS, None)
+        self._holders["smoothing"].setVisible(is_log or preview.unit == "counts" or bool(options.smoothing))
+        self.smoothing.show_text(f"{options.smoothing:g}" if options.smoothing else "")
+        self.cell_range.show_text(options.cell_range or "")
+        self.cell_range.setPlaceholderText(preview.cell_range or "such as B2:F6")
+
+    def _holder(self, option: str, title: str, control: QWidget) -> QFrame:
+        self._holders[option] = frame(column(label(title, "muted"), control, spacing=2))
+        return self._holders[option]
+
+    def _choice(self, option: str, title: str) -> QFrame:
+        choice = self.choices[option] = QComboBox(minimumContentsLength=8)
+        choice.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        choice.setAccessibleName(title)
+        choice.activated.connect(lambda: self._change(option, choice.currentData()))
+        return self._holder(option, title, choice)
+
+    def _offer(self, option: str, values: Mapping[str, Any], found: str | None) -> None:
+        choice, chosen = self.choices[option], getattr(self._options, option)
+        choice.clear()
+        choice.addItem(f"{found} (found)" if found and chosen is None else "Automatic", None)
+        for text, value in values.items():
+            choice.addItem(text, value)
+        choice.setCurrentIndex(0 if chosen is None else max(0, choice.findData(chosen)))
+        self._holders[option].setVisible(bool(values))
+
+    def _smooth(self, text: str) -> None:
+        count = parse_number(text or "0")
+        if count is None or not 0 <= count <= 10**9:
+            raise InputError(f'The count to add must be a number of 0 or more, not "{text}".')
+        self._change("smoothing", float(count))
+
+    def _change(self, option: str, value: Any) -> None:
+        # What was chosen for one sheet means nothing on another.
+        self._read_as(replace(ReadOptions() if option == "sheet" else self._options, **{option: value}))
+
+    def _read_as(self, options: ReadOptions) -> None:
+        self._options, self.opened = options, None
+        self.accept_button.setEnabled(False)
+        self._reading.request(
+            partial(self._read, options), self.show_outcome, self.show_outcome, heavy=self._heavy
+        )
+        self._ticks.start()
+
+    def _show_progress(self) -> None:
+        if self._reading.slow:
+            self.banner.say("info", "Reading…", f"{self._reading.fraction or 0:.0%}")
