@@ -60,7 +60,7 @@ def compute(operation: Operation, inputs: list[Number]) -> Number:
     if operation.kind == "pow":
         base, exponent = inputs
         is_whole = isinstance(exponent, Fraction) and exponent.denominator == 1
-        if is_whole and isinstance(base, Fraction) and _bits(base) * abs(exponent) <= _MAX_BITS:
+        if is_whole and isinstance(base, Fraction) and _bits(base) * abs(int(exponent)) <= _MAX_BITS:
             return base ** int(exponent)
     result: Number | int = PRIMITIVES[operation.kind].compute(*inputs)
     if isinstance(result, float):

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 
 class Primitive(NamedTuple):
     compute: Callable[..., Any]
-    code: str  # in generated source
     slopes: tuple[str, ...]  # by each input, as formulas in the inputs a, b, c and the result r
 
 
@@ -20,56 +19,48 @@ def _logaddexp(a: float, b: float) -> float:
     return max(a, b) + math.log1p(math.exp(-abs(a - b)))
 
 
-def _digamma(a: float) -> float:
-    from scipy.special import digamma
-
-    return float(digamma(float(a)))
-
-
 _OPERATORS = {
-    "add": Primitive(operator.add, "{0} + {1}", ("1", "1")),
-    "subtract": Primitive(operator.sub, "{0} - {1}", ("1", "-1")),
-    "multiply": Primitive(operator.mul, "{0} * {1}", ("b", "a")),
-    "divide": Primitive(operator.truediv, "{0} / {1}", ("1/b", "-r/b")),
-    "negate": Primitive(operator.neg, "-{0}", ("-1",)),
-    "less": Primitive(operator.lt, "1.0 if {0} < {1} else 0.0", ("0", "0")),
-    "at_most": Primitive(operator.le, "1.0 if {0} <= {1} else 0.0", ("0", "0")),
-    "equal": Primitive(operator.eq, "1.0 if {0} == {1} else 0.0", ("0", "0")),
+    "add": Primitive(operator.add, ("1", "1")),
+    "subtract": Primitive(operator.sub, ("1", "-1")),
+    "multiply": Primitive(operator.mul, ("b", "a")),
+    "divide": Primitive(operator.truediv, ("1/b", "-r/b")),
+    "negate": Primitive(operator.neg, ("-1",)),
+    "less": Primitive(operator.lt, ("0", "0")),
+    "at_most": Primitive(operator.le, ("0", "0")),
+    "equal": Primitive(operator.eq, ("0", "0")),
 }
 
 _CALLABLE = {
-    "pow": Primitive(math.pow, "{0} ** {1}", ("b*a^(b-1)", "xlogy(r, a)")),
-    "if": Primitive(lambda a, b, c: b if a else c, "{1} if {0} != 0.0 else {2}", ("0", "a!=0", "a==0")),
-    "abs": Primitive(abs, "abs({0})", ("sign(a)",)),
-    "min": Primitive(min, "np.minimum({0}, {1})", ("a<=b", "b<a")),
-    "max": Primitive(max, "np.maximum({0}, {1})", ("b<=a", "a<b")),
-    "floor": Primitive(math.floor, "np.floor({0})", ("0",)),
-    "sqrt": Primitive(math.sqrt, "math.sqrt({0})", ("0.5/r",)),
-    "exp": Primitive(math.exp, "math.exp({0})", ("r",)),
-    "expm1": Primitive(math.expm1, "math.expm1({0})", ("r+1",)),
-    "log": Primitive(math.log, "math.log({0})", ("1/a",)),
-    "log1p": Primitive(math.log1p, "math.log1p({0})", ("1/(1+a)",)),
-    "xlogy": Primitive(_xlogy, "{0} * math.log({1}) if {0} != 0.0 else 0.0", ("log(b)", "if(a, a/b, 0)")),
-    "logaddexp": Primitive(_logaddexp, "logaddexp({0}, {1})", ("exp(a-r)", "exp(b-r)")),
-    "sin": Primitive(math.sin, "math.sin({0})", ("cos(a)",)),
-    "cos": Primitive(math.cos, "math.cos({0})", ("-sin(a)",)),
-    "tan": Primitive(math.tan, "math.tan({0})", ("1+r^2",)),
-    "asin": Primitive(math.asin, "math.asin({0})", ("1/sqrt(1-a^2)",)),
-    "acos": Primitive(math.acos, "math.acos({0})", ("-1/sqrt(1-a^2)",)),
-    "atan": Primitive(math.atan, "math.atan({0})", ("1/(1+a^2)",)),
-    "atan2": Primitive(math.atan2, "math.atan2({0}, {1})", ("b/(a^2+b^2)", "-a/(a^2+b^2)")),
-    "sinh": Primitive(math.sinh, "math.sinh({0})", ("cosh(a)",)),
-    "cosh": Primitive(math.cosh, "math.cosh({0})", ("sinh(a)",)),
-    "tanh": Primitive(math.tanh, "math.tanh({0})", ("1-r^2",)),
-    "asinh": Primitive(math.asinh, "math.asinh({0})", ("1/sqrt(a^2+1)",)),
-    "acosh": Primitive(math.acosh, "math.acosh({0})", ("1/sqrt(a^2-1)",)),
-    "atanh": Primitive(math.atanh, "math.atanh({0})", ("1/(1-a^2)",)),
-    "erf": Primitive(math.erf, "math.erf({0})", ("2exp(-a^2)/sqrt(pi)",)),
-    "erfc": Primitive(math.erfc, "math.erfc({0})", ("-2exp(-a^2)/sqrt(pi)",)),
-    "gamma": Primitive(math.gamma, "math.gamma({0})", ("r*digamma(a)",)),
-    "lgamma": Primitive(math.lgamma, "math.lgamma({0})", ("digamma(a)",)),
-    # A gradient only steers a proposal, so a central difference is accurate enough here.
-    "digamma": Primitive(_digamma, "digamma({0})", ("(digamma(1.0001a) - digamma(0.9999a)) / (0.0002a)",)),
+    "pow": Primitive(math.pow, ("b*a^(b-1)", "xlogy(r, a)")),
+    "if": Primitive(lambda a, b, c: b if a else c, ("0", "a!=0", "a==0")),
+    "abs": Primitive(abs, ("sign(a)",)),
+    "min": Primitive(min, ("a<=b", "b<a")),
+    "max": Primitive(max, ("b<=a", "a<b")),
+    "floor": Primitive(math.floor, ("0",)),
+    "sqrt": Primitive(math.sqrt, ("0.5/r",)),
+    "exp": Primitive(math.exp, ("r",)),
+    "expm1": Primitive(math.expm1, ("r+1",)),
+    "log": Primitive(math.log, ("1/a",)),
+    "log1p": Primitive(math.log1p, ("1/(1+a)",)),
+    "xlogy": Primitive(_xlogy, ("log(b)", "if(a, a/b, 0)")),
+    "logaddexp": Primitive(_logaddexp, ("exp(a-r)", "exp(b-r)")),
+    "sin": Primitive(math.sin, ("cos(a)",)),
+    "cos": Primitive(math.cos, ("-sin(a)",)),
+    "tan": Primitive(math.tan, ("1+r^2",)),
+    "asin": Primitive(math.asin, ("1/sqrt(1-a^2)",)),
+    "acos": Primitive(math.acos, ("-1/sqrt(1-a^2)",)),
+    "atan": Primitive(math.atan, ("1/(1+a^2)",)),
+    "atan2": Primitive(math.atan2, ("b/(a^2+b^2)", "-a/(a^2+b^2)")),
+    "sinh": Primitive(math.sinh, ("cosh(a)",)),
+    "cosh": Primitive(math.cosh, ("sinh(a)",)),
+    "tanh": Primitive(math.tanh, ("1-r^2",)),
+    "asinh": Primitive(math.asinh, ("1/sqrt(a^2+1)",)),
+    "acosh": Primitive(math.acosh, ("1/sqrt(a^2-1)",)),
+    "atanh": Primitive(math.atanh, ("1/(1-a^2)",)),
+    "erf": Primitive(math.erf, ("2exp(-a^2)/sqrt(pi)",)),
+    "erfc": Primitive(math.erfc, ("-2exp(-a^2)/sqrt(pi)",)),
+    "gamma": Primitive(math.gamma, ("r*digamma(a)",)),
+    "lgamma": Primitive(math.lgamma, ("digamma(a)",)),
 }
 
 PRIMITIVES = _OPERATORS | _CALLABLE
@@ -118,6 +109,11 @@ _DEFINITIONS = {
     "normal_cdf(x, mean, sd)": "erfc((mean-x)/sd/sqrt(2))/2",
     "Phi(z)": "normal_cdf(z, 0, 1)",
     "factorial(n)": "gamma(n+1)",
+    # Ten steps of the recurrence, then the asymptotic series.
+    "digamma(a)": (
+        "log(a+10) - 1/(2a+20) - 1/(12(a+10)^2) + 1/(120(a+10)^4) - 1/(252(a+10)^6) + 1/(240(a+10)^8)"
+        + "".join(f" - 1/(a+{shift})" for shift in range(10))
+    ),
     "lbeta(a, b)": "lgamma(a) + lgamma(b) - lgamma(a+b)",
     "beta(a, b)": "exp(lbeta(a, b))",
     "lchoose(n, k)": "lgamma(n+1) - lgamma(k+1) - lgamma(n-k+1)",

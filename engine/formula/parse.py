@@ -60,7 +60,7 @@ _PLAIN = str.maketrans(
 
 
 class _Term(NamedTuple):
-    index: int
+    place: int
     span: Span
     # What a factor written straight after it might be taken to join: "denominator" or "exponent".
     open_end: str = ""
@@ -93,7 +93,7 @@ def _parse(text: str, known: frozenset[str]) -> Formula:
         parser = _grammar().parse_interactive()
         for token in settle_brackets(text, tokens):
             parser.feed_token(token)
-        result = reader.transform(parser.feed_eof(tokens[-1]))
+        result = reader.transform(parser.feed_token(Token("$END", "")))
     except UnexpectedCharacters as error:
         place = error.pos_in_stream or 0
         raise fault(text, (place, place + 1), "{} cannot be part of a formula.") from None
@@ -102,7 +102,7 @@ def _parse(text: str, known: frozenset[str]) -> Formula:
             raise fault(text, span_of(tokens[-1]), "Something is missing after {}.") from None
         advice = " In a formula, write decimals with a point." if error.token == "," else ""
         raise fault(text, span_of(error.token), f"{{}} is out of place.{advice}") from None
-    return Formula(text, tuple(reader.operations.items), result.index, tuple(dict.fromkeys(reader.notes)))
+    return Formula(text, tuple(reader.operations.items), result.place, tuple(dict.fromkeys(reader.notes)))
 
 
 class _Reader(Transformer_NonRecursive[Token, _Term]):
@@ -146,17 +146,17 @@ class _Reader(Transformer_NonRecursive[Token, _Term]):
         return self._term(self.operations.add("constant", value=str(token)))
 
     def bracketed(self, _open: Token, inner: _Term, _close: Token) -> _Term:
-        return self._term(inner.index)
+        return self._term(inner.place)
 
     def absolute(self, _open: Token, inner: _Term, _close: Token) -> _Term:
-        return self._term(self.operations.add("abs", inner.index))
+        return self._term(self.operations.add("abs", inner.place))
 
     def sign(self, token: Token, term: _Term) -> _Term:
-        index = self.operations.add("negate", term.index) if token.type == "MINUS" else term.index
+        index = self.operations.add("negate", term.place) if token.type == "MINUS" else term.place
         return self._term(index, term.open_end)
 
     def binary(self, left: _Term, token: Token, right: _Term) -> _Term:
-        index = self.operations.add(_BINARY[token.type], left.index, right.index)
+        index = self.operations.add(_BINARY[token.type], left.place, right.place)
         return self._term(index, "denominator" if token.type == "OVER" else right.open_end)
 
     def juxtaposed(self, left: _Term, right: _Term) -> _Term:
@@ -168,18 +168,18 @@ class _Reader(Transformer_NonRecursive[Token, _Term]):
             raise self._fault(f"{{}} can be read in two ways. {advice}")
         if left.open_end:
             self.notes.append(f"{first} {second} is read as ({first})*{second}.")
-        return self._term(self.operations.add("multiply", left.index, right.index), right.open_end)
+        return self._term(self.operations.add("multiply", left.place, right.place), right.open_end)
 
     def raised(self, base: _Term, _token: Token, exponent: _Term) -> _Term:
         # Nobody means x^(2y) by x^2y, but many mean e^(2x) by e^2x.
-        is_exponential = self.operations[base.index].kind in ("number", "constant")
+        is_exponential = self.operations[base.place].kind in ("number", "constant")
         is_open = is_exponential and self.text[exponent.span[1] - 1] not in ")]}"
-        return self._term(self._power(base.index, exponent.index), "exponent" if is_open else "")
+        return self._term(self._power(base.place, exponent.place), "exponent" if is_open else "")
 
     def superscript(self, base: _Term, token: Token) -> _Term:
         if len(token) > 9:
             raise self._fault("The power in {} is too large.")
-        return self._term(self._power(base.index, self.operations.number(Fraction(token.translate(_PLAIN)))))
+        return self._term(self._power(base.place, self.operations.number(Fraction(token.translate(_PLAIN)))))
 
     def _power(self, base: int, exponent: int) -> int:
         if self.operations[base][:3] == ("constant", (), "e"):
@@ -187,10 +187,10 @@ class _Reader(Transformer_NonRecursive[Token, _Term]):
         return self.operations.add("pow", base, exponent)
 
     def factorial(self, term: _Term, _token: Token) -> _Term:
-        return self._term(self._apply("factorial", [term.index]))
+        return self._term(self._apply("factorial", [term.place]))
 
     def call(self, function: Token, _open: Token, *rest: Any) -> _Term:
-        return self._term(self._apply(str(function), [term.index for term in rest[:-1]]))
+        return self._term(self._apply(str(function), [term.place for term in rest[:-1]]))
 
     def _apply(self, function: str, inputs: list[int]) -> int:
         arguments, body = FUNCTIONS[function]
@@ -214,14 +214,14 @@ class _Reader(Transformer_NonRecursive[Token, _Term]):
         kind = (
             "less" if relation in ("<", ">") else "equal" if relation in ("=", "==", "!=", "≠") else "at_most"
         )
-        holds = self.operations.add(kind, left.index, right.index)
+        holds = self.operations.add(kind, left.place, right.place)
         return self._is_zero(holds) if relation in ("!=", "≠") else holds
 
     def opposite(self, _token: Token, term: _Term) -> _Term:
-        return self._term(self._is_zero(term.index))
+        return self._term(self._is_zero(term.place))
 
     def logic(self, left: _Term, token: Token, right: _Term) -> _Term:
-        fails = (self._is_zero(left.index), self._is_zero(right.index))
+        fails = (self._is_zero(left.place), self._is_zero(right.place))
         return self._term(
             self._is_zero(self.operations.add("add" if token.type == "AND" else "multiply", *fails))
         )

@@ -1,0 +1,45 @@
+"""The exact expectation of a typed formula."""
+
+import math
+from dataclasses import replace
+from functools import lru_cache
+
+from lilyhop.engine.density.expression import NEGATIVE_PART, POSITIVE_PART, UNDEFINED_PART
+from lilyhop.engine.density.reference import TRUSTED_ERROR, Reference
+from lilyhop.engine.density.survey import effort_for
+from lilyhop.engine.density.sweep import sweep
+from lilyhop.engine.errors import NoAnswer
+
+
+def exact_expectation(reference: Reference, text: str) -> float:
+    """Raises NoAnswer with the reason if there is none, and FormulaError if the text is no formula."""
+    answer = _expectation(reference, text)
+    if isinstance(answer, str):
+        raise NoAnswer(f"The exact expectation of {text} {answer}.")
+    return answer
+
+
+@lru_cache(maxsize=32)
+def _expectation(reference: Reference, text: str) -> float | str:
+    target = reference.target
+    guide = target.expression.estimate_guide(target.read_estimate(text))
+    if not reference.is_trusted:
+        return "is left out with the rest of the reference"
+    axes = tuple(replace(each.axis, scale=math.inf, bin_edges=None) for each in reference.sweeps)
+    # Each part is a density of its own, so even a rare event comes out to full relative accuracy.
+    parts = {}
+    for part in (UNDEFINED_PART, POSITIVE_PART, NEGATIVE_PART):
+        found = sweep(target.bind(guide, part), axes, 0, effort_for(target).tolerance)
+        log_share = -math.inf if found.is_empty else found.log_total - reference.sweeps[0].log_total
+        if part == UNDEFINED_PART:
+            # A formula that is undefined on a line or at a point still has an expectation.
+            if log_share > math.log(1e-4):
+                return "does not exist: the formula is undefined on part of the target"
+        elif log_share > 700 or (log_share > -700 and found.extreme_share > TRUSTED_ERROR):
+            return "does not exist, or cannot be computed: its integral does not settle"
+        elif log_share > -700 and not found.is_resolved:
+            return "cannot be computed: the formula has too much fine detail"
+        parts[part] = math.exp(log_share)
+    difference = parts[POSITIVE_PART] - parts[NEGATIVE_PART]
+    # Digits past these are quadrature error.
+    return 0.0 if abs(difference) < 2e-5 * parts[POSITIVE_PART] else float(f"{difference:.5g}")
