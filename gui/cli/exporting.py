@@ -44,7 +44,7 @@ def _write(document: Document, out: Path, view: str | None, *, steps_given: bool
     elif view == "draws" or (view is None and (steps_given or not isinstance(model, ChainModel))):
         simulate(document, out)
     elif view in (None, "matrix") and isinstance(model, ChainModel):
-        from lilyhop.engine.files.matrix_csv import write_matrix
+        from lilyhop.engine.files.writing.chains import write_chain as write_matrix
 
         with progress_bar(f"Writing {out.name}") as progress:
             write_matrix(model, out, progress)

@@ -14,7 +14,7 @@ from lilyhop.gui.cli.printing import progress_bar
 
 
 def simulate(document: Document, draws_to: Path | None = None) -> Snapshot:
-    from lilyhop.engine.files.draws import write_draws
+    from lilyhop.engine.files.writing.draws import write_draws
     from lilyhop.engine.run.start import start_run
 
     steps = document.run.stop_at

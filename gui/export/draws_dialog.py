@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
 
 from lilyhop.engine.errors import InputError
 from lilyhop.engine.files.document import Document
-from lilyhop.engine.files.draws import estimate_bytes
+from lilyhop.engine.files.writing.draws import estimate_bytes
 from lilyhop.engine.limits import MAX_STEPS
 from lilyhop.engine.numbers import count_text, read_count, rounded_text
 from lilyhop.engine.run.start import start_run

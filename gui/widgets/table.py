@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from lilyhop.engine.files.csv_text import as_text
+from lilyhop.engine.files.writing.csv_text import as_text
 from lilyhop.engine.tables import Cell, Table
 from lilyhop.gui.theme import Theme
 from lilyhop.gui.widgets.basic import label, plain_tip

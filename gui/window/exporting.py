@@ -9,15 +9,15 @@ from PySide6.QtWidgets import QMenu
 
 from lilyhop.engine.chain.model import ChainModel
 from lilyhop.engine.errors import InputError
-from lilyhop.engine.files.draws import write_draws
-from lilyhop.engine.files.matrix_csv import write_matrix
+from lilyhop.engine.files.writing.chains import write_chain as write_matrix
+from lilyhop.engine.files.writing.draws import write_draws
 from lilyhop.engine.run.job import Progress
 from lilyhop.engine.run.start import start_run
 from lilyhop.gui.background import describe
 from lilyhop.gui.export.draws_dialog import DrawsDialog
 from lilyhop.gui.export.figure import Figure, save_png
-from lilyhop.gui.window.actions import finish_typing
 from lilyhop.gui.widgets.file_dialogs import ask_for_new_file
+from lilyhop.gui.window.actions import finish_typing
 
 if TYPE_CHECKING:
     from lilyhop.gui.window.main_window import MainWindow

@@ -6,8 +6,8 @@ from drawn import drawn, random_drawn
 
 from lilyhop.engine.chain.resolve import resolve
 from lilyhop.engine.files.document import new_document
-from lilyhop.engine.files.draws import estimate_bytes, write_draws
-from lilyhop.engine.files.matrix_csv import write_matrix
+from lilyhop.engine.files.writing.draws import estimate_bytes, write_draws
+from lilyhop.engine.files.writing.chains import write_chain as write_matrix
 from lilyhop.engine.files.source import open_source
 from lilyhop.engine.run.job import no_progress
 from lilyhop.engine.run.start import start_run

@@ -1,13 +1,13 @@
 """Cells of the CSV files that Lilyhop writes."""
 
-import csv
-import io
 import re
 from collections.abc import Iterable
 
 # With the mark, spreadsheets read names such as "día" as UTF-8.
 BYTE_ORDER_MARK = "\ufeff"
 _NEGATIVE_NUMBER = re.compile(r"-\d+(\.\d+)?(e[+-]?\d+)?")
+# Quoting other separators too keeps a name in one cell, whichever of them a spreadsheet expects.
+_NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')
 
 
 def as_text(text: str) -> str:
@@ -17,11 +17,13 @@ def as_text(text: str) -> str:
 
 
 def text_cell(text: str) -> str:
-    line = io.StringIO()
-    # Quoting other separators too keeps a name in one cell, whichever of them a spreadsheet expects.
-    dialect = "unix" if {";", "\t"} & set(text) else "excel"
-    csv.writer(line, dialect, lineterminator="\r\n").writerow([as_text(text)])
-    return line.getvalue().removesuffix("\r\n")
+    text = as_text(text)
+    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
+
+
+def number_cell(number: float) -> str:
+    """The shortest decimal that reads back the same. A spreadsheet would take 1/3 for a date."""
+    return repr(float(number)).removesuffix(".0")
 
 
 def header_line(names: Iterable[str], *, marked: bool) -> bytes:

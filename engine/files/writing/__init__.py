@@ -1,0 +1,1 @@
+"""Chains, draws and results in the formats that other programs read."""
