@@ -21,6 +21,15 @@ def inlined(function: Function) -> Function:
 
 def kernel(function: Function) -> Function:
     """A loop that Python calls. It compiles on first use."""
+    return _cached(function, counts_references=True)
+
+
+def lean_kernel(function: Function) -> Function:
+    """A kernel that makes no array. Its helpers are then free of the atomic counting of references."""
+    return _cached(function, counts_references=False)
+
+
+def _cached(function: Function, counts_references: bool) -> Function:
     # numba notices an edit only in a kernel's own file, so the folder is named for its helpers' files too.
     digest = hashlib.sha256()
     for path in sorted(_source_files(function, set())):
@@ -28,7 +37,8 @@ def kernel(function: Function) -> Function:
     folder = platformdirs.user_cache_path("lilyhop") / "kernels" / digest.hexdigest()[:16]
     with _cache_folder_lock:
         numba.config.CACHE_DIR = str(folder)
-        return cast(Function, numba.njit(function, nogil=True, error_model="numpy", cache=True))
+        compiled = numba.njit(function, nogil=True, error_model="numpy", cache=True, _nrt=counts_references)
+        return cast(Function, compiled)
 
 
 def _source_files(function: Callable[..., Any], found: set[str]) -> set[str]:

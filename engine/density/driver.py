@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numba
 
 from lilyhop.engine.arrays import Floats, Ints, Words
-from lilyhop.engine.compiled import inlined, kernel
+from lilyhop.engine.compiled import inlined, lean_kernel
 from lilyhop.engine.density.native import LOG, X, Y, evaluate
 from lilyhop.engine.density.samplers.work import ACCEPTED, MOVED, OWN_TUNING, Work
 from lilyhop.engine.density.tally import (
@@ -92,12 +92,12 @@ def _average_tuning(work: Work, rig: Rig, taken: int) -> None:
                 work.tuning[row, lane] = rig.mean_factor[row, lane]
 
 
-@kernel
+@lean_kernel
 def _drive(
     advance: Advance, work: Work, rig: Rig, tally: Tally, taken: int, end: int, export: Floats
 ) -> tuple[int, int]:
     draws, first = work.draws, taken
-    flat_draws = draws.reshape(len(draws), -1)
+    flat_draws = draws.reshape((len(draws), draws.shape[1] * draws.shape[2]))
     evaluations = divergences = 0
     while taken < end:
         counted = taken - rig.burn_in

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from lilyhop.engine.arrays import Floats
-from lilyhop.engine.compiled import inlined, kernel
+from lilyhop.engine.compiled import inlined, lean_kernel
 from lilyhop.engine.density.expression import WALL
 from lilyhop.engine.density.native import LOG, Handle, evaluate
 from lilyhop.engine.density.panels import (
@@ -39,7 +39,7 @@ def _set_heights(logs: Floats, heights: Floats, count: int, old_top: float) -> f
     return top
 
 
-@kernel
+@lean_kernel
 def summarise_lines(
     guide: Handle,
     axis: int,

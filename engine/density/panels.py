@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 from lilyhop.engine.arrays import Bools, Floats
-from lilyhop.engine.compiled import inlined, kernel
+from lilyhop.engine.compiled import inlined, lean_kernel
 from lilyhop.engine.density.expression import WALL
 
 MAX_NODES = 8193
@@ -57,7 +57,7 @@ def _mark_peaks(
             marks[before // 2] = marks[(after - 1) // 2] = True
 
 
-@kernel
+@lean_kernel
 def mark_panels(
     nodes: Floats, logs: Floats, heights: Floats, count: int, tolerance: float, ceiling: float, marks: Bools
 ) -> int:
@@ -81,7 +81,7 @@ def mark_panels(
     return marked
 
 
-@kernel
+@lean_kernel
 def accumulate(nodes: Floats, heights: Floats, count: int, below: Floats) -> float:
     """Fill in the share of the mass below each node, and return the total."""
     below[0] = 0.0
@@ -100,7 +100,7 @@ def accumulate(nodes: Floats, heights: Floats, count: int, below: Floats) -> flo
     return total
 
 
-@kernel
+@lean_kernel
 def shares_below(
     nodes: Floats, heights: Floats, below: Floats, count: int, places: Floats, out: Floats
 ) -> None:
@@ -114,7 +114,7 @@ def shares_below(
         out[index] = below[node] + (below[node + 1] - below[node]) * way * (1 - tilt + tilt * way)
 
 
-@kernel
+@lean_kernel
 def quantiles(nodes: Floats, heights: Floats, below: Floats, count: int, shares: Floats, out: Floats) -> None:
     """The inverse of `shares_below`, at ascending shares between 0 and 1."""
     node = 0
@@ -134,7 +134,7 @@ def _tilt(heights: Floats, node: int) -> float:
     return float((heights[node + 1] - heights[node]) / both) if both > 0 else 0.0
 
 
-@kernel
+@lean_kernel
 def share_at_extremes(nodes: Floats, below: Floats, count: int, far: float, fine: float) -> float:
     """The share of the mass beyond `far`, or in panels as narrow as `fine` or as rounding allows.
 

@@ -61,7 +61,8 @@ def fill_noise(streams: Words, noise: Floats, rounds: int) -> None:
         for kind in range(3):
             for stream in range(noise.shape[2]):
                 noise[kind, turn, stream] = next_uniform(streams, stream)
-    first, second, third = noise[0].ravel(), noise[1].ravel(), noise[2].ravel()
+    flat = noise.reshape((3, noise.shape[1] * noise.shape[2]))
+    first, second, third = flat[0], flat[1], flat[2]
     for place in range(rounds * noise.shape[2]):
         first[place], second[place] = normal_pair(first[place], second[place])
     for place in range(rounds * noise.shape[2]):

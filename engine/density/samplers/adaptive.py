@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from lilyhop.engine.compiled import inlined, kernel
+from lilyhop.engine.compiled import inlined, lean_kernel
 from lilyhop.engine.density.native import LOG, X, Y, evaluate
 from lilyhop.engine.density.reference import Reference
 from lilyhop.engine.density.samplers.explanation import Explanation, Step
@@ -56,7 +56,7 @@ def _learn(work: Work, lane: int, taken: int) -> None:
     tuning[YY, lane] = size * math.sqrt(max(tuning[_VARIANCE_Y, lane] - shared**2, 1e-12 * shared**2))
 
 
-@kernel
+@lean_kernel
 def _advance(work: Work, taken: int, steps: int, tunes: bool) -> tuple[int, int]:
     for step in range(steps):
         propose_nearby(work, step)

@@ -2,7 +2,7 @@
 
 import math
 
-from lilyhop.engine.compiled import kernel
+from lilyhop.engine.compiled import lean_kernel
 from lilyhop.engine.density.native import LOG, evaluate
 from lilyhop.engine.density.reference import Reference
 from lilyhop.engine.density.samplers.explanation import Explanation, Shape, Step
@@ -30,7 +30,7 @@ from lilyhop.engine.density.scales import conditional_widths, local_factor
 from lilyhop.engine.run.normals import EXPONENTIAL, FIRST_NORMAL
 
 
-@kernel
+@lean_kernel
 def _advance(work: Work, taken: int, steps: int, tunes: bool) -> tuple[int, int]:
     state, trial, accepted = work.state, work.trial, work.scratch
     for step in range(steps):

@@ -7,7 +7,7 @@ import math
 
 import numpy as np
 
-from lilyhop.engine.compiled import kernel
+from lilyhop.engine.compiled import lean_kernel
 from lilyhop.engine.density.native import LOG, X, Y, evaluate
 from lilyhop.engine.density.reference import Reference
 from lilyhop.engine.density.samplers.explanation import Explanation, Step
@@ -26,7 +26,7 @@ from lilyhop.engine.run.streams import next_uniform
 _STRETCH, _HASTINGS_POWER = range(2)  # the options
 
 
-@kernel
+@lean_kernel
 def _advance(work: Work, taken: int, steps: int, tunes: bool) -> tuple[int, int]:
     state, trial, chains = work.state, work.trial, work.chains
     walkers, most = state.shape[1] // chains, work.options[_STRETCH]

@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 from lilyhop.engine.arrays import Floats
-from lilyhop.engine.compiled import inlined, kernel
+from lilyhop.engine.compiled import inlined, lean_kernel
 from lilyhop.engine.density.conditionals import SHARES
 from lilyhop.engine.density.native import LOG, X, Y, evaluate
 from lilyhop.engine.density.reference import Reference
@@ -83,7 +83,7 @@ def _propose(work: Work, lane: int, axis: int) -> None:
     )
 
 
-@kernel
+@lean_kernel
 def _advance(work: Work, taken: int, steps: int, tunes: bool) -> tuple[int, int]:
     state, old = work.state, work.scratch
     from_old_point = work.options[_FROM_OLD_POINT] != 0

@@ -1,6 +1,6 @@
 """Hamiltonian Monte Carlo: a fixed number of leapfrog steps from a random momentum, then a test of the energy."""
 
-from lilyhop.engine.compiled import kernel
+from lilyhop.engine.compiled import lean_kernel
 from lilyhop.engine.density.native import LOG, SLOPE_Y, X, Y, evaluate
 from lilyhop.engine.density.reference import Reference
 from lilyhop.engine.density.samplers.explanation import Explanation, Step
@@ -31,7 +31,7 @@ _LEAPFROGS, _JITTER = range(2)  # the options
 _FIRST, _SECOND, _PACE = range(3)  # the rows of scratch: the momentum, and this step's share of the step size
 
 
-@kernel
+@lean_kernel
 def _advance(work: Work, taken: int, steps: int, tunes: bool) -> tuple[int, int]:
     trial, tuning, noise, own = work.trial, work.tuning, work.noise, work.scratch
     leapfrogs, divergences = int(work.options[_LEAPFROGS]), 0

@@ -7,7 +7,7 @@ import math
 
 import numpy as np
 
-from lilyhop.engine.compiled import inlined, kernel
+from lilyhop.engine.compiled import inlined, lean_kernel
 from lilyhop.engine.density.native import LOG, X, Y, evaluate
 from lilyhop.engine.density.reference import Reference
 from lilyhop.engine.density.samplers.explanation import Explanation, Step
@@ -37,7 +37,7 @@ def _spread(work: Work, lane: int, x: float, y: float) -> float:
     return float(2 + first * first + (second * second if work.dimensions == 2 else 0.0))
 
 
-@kernel
+@lean_kernel
 def _advance(work: Work, taken: int, steps: int, tunes: bool) -> tuple[int, int]:
     state, trial, tuning, options = work.state, work.trial, work.tuning, work.options
     for step in range(steps):

@@ -1,6 +1,6 @@
 """The Metropolis-adjusted Langevin algorithm: a normal step whose centre is moved up the gradient."""
 
-from lilyhop.engine.compiled import kernel
+from lilyhop.engine.compiled import lean_kernel
 from lilyhop.engine.density.native import LOG, evaluate
 from lilyhop.engine.density.reference import Reference
 from lilyhop.engine.density.samplers.explanation import Explanation, Step
@@ -20,7 +20,7 @@ from lilyhop.engine.run.normals import EXPONENTIAL, FIRST_NORMAL, SECOND_NORMAL
 _BEST_RATE = 0.574
 
 
-@kernel
+@lean_kernel
 def _advance(work: Work, taken: int, steps: int, tunes: bool) -> tuple[int, int]:
     state, trial, tuning, noise, moves = work.state, work.trial, work.tuning, work.noise, work.scratch
     uses_hastings = work.options[0] != 0

@@ -1,6 +1,6 @@
 """Random-walk Metropolis: a normal step, accepted with the ratio of the densities."""
 
-from lilyhop.engine.compiled import kernel
+from lilyhop.engine.compiled import lean_kernel
 from lilyhop.engine.density.native import LOG, evaluate
 from lilyhop.engine.density.reference import Reference
 from lilyhop.engine.density.samplers.explanation import Explanation, Step
@@ -18,7 +18,7 @@ from lilyhop.engine.density.scales import local_factor
 from lilyhop.engine.run.normals import EXPONENTIAL
 
 
-@kernel
+@lean_kernel
 def _advance(work: Work, taken: int, steps: int, tunes: bool) -> tuple[int, int]:
     for step in range(steps):
         propose_nearby(work, step)

@@ -6,7 +6,7 @@ The path doubles, forwards or backwards at random, until it or any aligned part 
 import math
 
 from lilyhop.engine.arrays import Floats
-from lilyhop.engine.compiled import inlined, kernel
+from lilyhop.engine.compiled import inlined, lean_kernel
 from lilyhop.engine.density.native import LOG, SLOPE_Y, X, Y, evaluate
 from lilyhop.engine.density.reference import Reference
 from lilyhop.engine.density.samplers.explanation import Explanation, Step
@@ -124,7 +124,7 @@ def _transition(work: Work, lane: int, step: int, records: bool) -> tuple[int, f
     return leapfrogs, chances / leapfrogs, ending
 
 
-@kernel
+@lean_kernel
 def _advance(work: Work, taken: int, steps: int, tunes: bool) -> tuple[int, int]:
     evaluations = divergences = 0
     for step in range(steps):

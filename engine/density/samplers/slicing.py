@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from lilyhop.engine.compiled import inlined, kernel
+from lilyhop.engine.compiled import inlined, lean_kernel
 from lilyhop.engine.density.native import LOG, X, Y, evaluate
 from lilyhop.engine.density.reference import Reference
 from lilyhop.engine.density.samplers.explanation import Explanation, Shape, Step, ratio_text
@@ -76,7 +76,7 @@ def _slice_along(work: Work, lane: int, axis: int, records: bool) -> tuple[int, 
     return widened, misses
 
 
-@kernel
+@lean_kernel
 def _advance(work: Work, taken: int, steps: int, tunes: bool) -> tuple[int, int]:
     evaluations = 0
     for step in range(steps):

@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from lilyhop.engine.compiled import inlined, kernel
+from lilyhop.engine.compiled import inlined, lean_kernel
 from lilyhop.engine.density.native import LOG, X, Y, evaluate
 from lilyhop.engine.density.reference import Reference
 from lilyhop.engine.density.samplers.explanation import Explanation, Move, Step, draw_text
@@ -71,7 +71,7 @@ def _try_swap(work: Work, cold: int, hot: int, records: bool) -> None:
         base[_BASE_HERE, cold], base[_BASE_HERE, hot] = base[_BASE_HERE, hot], base[_BASE_HERE, cold]
 
 
-@kernel
+@lean_kernel
 def _advance(work: Work, taken: int, steps: int, tunes: bool) -> tuple[int, int]:
     state, trial, base, chains = work.state, work.trial, work.scratch, work.chains
     lanes = state.shape[1]
