@@ -7,11 +7,13 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache
 
+import msgspec
 import numpy as np
 
 from lilyhop.engine.arrays import Floats
 from lilyhop.engine.errors import InputError
 from lilyhop.engine.files.reading.job import Job, quoted
+from lilyhop.engine.files.reading.sums import near_whole_share
 from lilyhop.engine.files.reading.table import Texts, texts_of
 from lilyhop.engine.numbers import parse_number
 
@@ -77,9 +79,12 @@ def numbers_in(cells: Texts, thousands: str = "") -> tuple[Texts, Floats]:
     texts = np.where(cells.astype(bool), cells, "0").ravel()
     joined = "\n".join(texts.tolist())
     if not thousands and joined.isascii() and not joined.encode().translate(None, b"0123456789.,eE+-\n"):
-        with suppress(ValueError):
-            pointed = texts_of(joined.replace(",", ".").split("\n")) if "," in joined else texts
-            return pointed.reshape(cells.shape), pointed.astype(np.float64).reshape(cells.shape)
+        # Plain decimals are JSON's numbers too, and its decoder is several times faster than float().
+        with suppress(msgspec.DecodeError, ValueError):
+            pointed = joined.replace(",", ".")
+            values = np.array(msgspec.json.decode("[" + pointed.replace("\n", ",") + "]", type=list[float]))
+            respelled = texts_of(pointed.split("\n")) if "," in joined else texts
+            return respelled.reshape(cells.shape), values.reshape(cells.shape)
     respell = cache(lambda text: "0" if text in DASHES else plain(text, thousands))
     texts = texts_of(map(respell, texts))
     values = np.fromiter(map(cache(value_of), texts), np.float64)
@@ -112,11 +117,8 @@ def entries_in(
     if mark and not certain:
         decimal = numbers_in(cells)
         # A table that holds its own totals sums to twice as much.
-        fits = any(
-            np.mean(np.abs(totals / whole - 1) <= 0.02) >= 0.5
-            for totals in sums(np.clip(decimal[1], 0, LARGEST_ENTRY))
-            for whole in (1, 100, 200)
-        )
+        candidates = sums(np.clip(decimal[1], 0, LARGEST_ENTRY))
+        fits = any(near_whole_share(totals, wholes=(1, 100, 200)) >= 0.5 for totals in candidates)
         usual_point = mark == ("," if separator == ";" else ".")
         read_as = job.options.read_as
         if fits or (usual_point and read_as != "counts" and (mark == "." or read_as == "weights")):

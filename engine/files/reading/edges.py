@@ -95,6 +95,8 @@ def edge_entries(edges: Edges, job: Job) -> Entries:
 
         texts, values = entries_in(weights, edges.separator, sums, job)
         entries = Entries(names, sources, targets, values, texts)
+        if (blank := np.flatnonzero(~weights.astype(bool))).size:
+            job.note(f"An edge with no weight was read as 0, first {edges.place(int(blank[0]))}.")
         check_entries(values, lambda at: weights[at], lambda at: f"{entries.pair(at)}, {edges.place(at)},")
     if edges.undirected:
         job.note("The edges have no direction, so each counts both ways.")

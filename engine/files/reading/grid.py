@@ -5,10 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lilyhop.engine.files.reading.cells import is_number, is_whole, is_word, numbers_in, share
+from lilyhop.engine.arrays import Floats
+from lilyhop.engine.files.reading.cells import LARGEST_ENTRY, is_number, is_whole, is_word, numbers_in, share
 from lilyhop.engine.files.reading.job import Job, quoted
 from lilyhop.engine.files.reading.labels import folded, keyword, numbered
 from lilyhop.engine.files.reading.margins import MARGIN_ROWS, SAMPLE, is_remark, skip_rows
+from lilyhop.engine.files.reading.sums import near_whole_share
 from lilyhop.engine.files.reading.table import Table, Texts
 
 _COMMENTS = re.compile(r"(.* )?(comments?|notes?|remarks?|description|source|status|check(ed)?)")
@@ -39,6 +41,9 @@ def find_grid(table: Table, job: Job) -> Grid:
         job.note("The extra row of numbers on top was read as the states' names.")
     if side and not (side_words or cornered):
         job.note("The extra column of numbers on the left was read as the states' names.")
+    if top and not side:  # NumPy writes a header as a comment
+        names = _labels(cells[0])
+        return Grid(table.part(slice(1, None)), None, [names[0].removeprefix("# "), *names[1:]])
     return Grid(
         table.part(slice(int(top), None), slice(int(side), None)),
         _labels(cells[int(top) :, 0]) if side else None,
@@ -51,7 +56,7 @@ def could_be_labels(texts: Texts) -> bool:
     """Numbers are names only if they all differ and do not look like a row of probabilities."""
     if not all(texts) or len(set(texts)) < len(texts):
         return False
-    return all(map(is_whole, texts)) or not abs(numbers_in(texts)[1].sum() - 1) <= 0.02
+    return all(map(is_whole, texts)) or not near_whole_share(_row_sums(texts[None]), wholes=(1,))
 
 
 def counts_up(texts: Texts) -> bool:
@@ -59,8 +64,8 @@ def counts_up(texts: Texts) -> bool:
 
 
 def _labels(texts: Texts) -> list[str]:
-    """NumPy writes a header as a comment."""
-    return [texts[0].removeprefix("# "), *texts[1:]] if len(texts) else []
+    """R prints the numbers of rows and columns as [1,] and [,1]."""
+    return [re.sub(r"^\[([0-9]+),\]$|^\[,([0-9]+)\]$", r"\1\2", text) for text in texts]
 
 
 def _lacks_corner(table: Table, side_words: bool) -> bool:
@@ -106,8 +111,12 @@ def _is_numbered_square(table: Table, labels: Texts) -> bool:
 
 def rows_sum_alike(table: Table, top: int, side: int) -> bool:
     """Whether the first rows of the body are probabilities or percents, if it starts there."""
-    sums = numbers_in(table.cells[top : top + 5, side:])[1].sum(axis=1)
-    return any(bool(np.all(np.abs(sums / whole - 1) <= 0.02)) for whole in (1, 100))
+    return near_whole_share(_row_sums(table.cells[top : top + 5, side:])) == 1
+
+
+def _row_sums(cells: Texts) -> Floats:
+    sums: Floats = np.clip(numbers_in(cells)[1], 0, LARGEST_ENTRY).sum(axis=1)
+    return sums
 
 
 def _is_numbered_side(table: Table, top: bool) -> bool:

@@ -79,6 +79,8 @@ def _has_edge_header(table: Table) -> bool:
     labelled = not set(map(folded, table.cells[1:SAMPLE, 0])).isdisjoint(map(folded, table.cells[0]))
     plainly = [keyword(table.cells[0, end]) for end in ends] in (["from", "to"], ["source", "target"])
     weighted = WEIGHT.fullmatch(keyword(table.cells[0, -1]))
+    if plainly and weighted:
+        return True
     square = table.height == table.width + 1 and not (plainly or weighted)
     return not labelled and not square and (plainly or share(is_whole, [*sources, *targets]) == 1)
 

@@ -20,9 +20,10 @@ from lilyhop.engine.files.reading.margins import (
     without_title,
 )
 from lilyhop.engine.files.reading.observations import count_moves
+from lilyhop.engine.files.reading.ordering import find_times, time_candidates, time_order
 from lilyhop.engine.files.reading.preview import Ambiguity
-from lilyhop.engine.files.reading.table import Table
-from lilyhop.engine.files.reading.times import DAY, Times, direction, gaps, is_date, read_times
+from lilyhop.engine.files.reading.table import Table, Texts
+from lilyhop.engine.files.reading.times import Times, direction, gaps, is_date, sequence_order
 
 
 def log_entries(table: Table, job: Job) -> Entries:
@@ -36,14 +37,14 @@ def log_entries(table: Table, job: Job) -> Entries:
     listing = _without_repeated_header(listing, job)
     groups = _groups(listing, by)
     job.advance(0.7)
-    times = _times(listing, {column, by}, groups, job)
+    times = find_times(listing, {column, by}, groups, job)
     if by is None:
         _mind_other_sequences(listing, column, times, job)
     if times is None:
-        order = np.argsort(groups, kind="stable")
+        order = sequence_order(groups)
         linked = (np.diff(groups[order]) == 0) & ~_across_empty_rows(listing.body, order, job)
     else:
-        order = _time_order(times, groups, job)
+        order = time_order(times, groups, job)
         linked = np.diff(groups[order]) == 0
         if (missed := gaps(times, order, linked)).any():
             row = listing.body.rows[order[int(np.argmax(missed))]]
@@ -70,7 +71,7 @@ def _without_lone_title(table: Table, job: Job) -> Table:
     """In a single column, a title is a first cell that stands apart, or above the named header."""
     top = table.cells[:SAMPLE, 0].tolist()
     start = next((row for row in range(len(top)) if not is_remark(table, row)), 0)
-    if job.options.column in top[:5] and not job.options.column.isdigit():
+    if job.options.column and job.options.column in top[:5] and not job.options.column.isdigit():
         start = top.index(job.options.column)
     elif table.height > 2 and table.rows[1] - table.rows[0] > 1 and " " in top[0] and top.count(top[0]) == 1:
         start = max(start, 1)
@@ -79,9 +80,9 @@ def _without_lone_title(table: Table, job: Job) -> Table:
 
 def _has_header(table: Table, job: Job) -> bool:
     options, top, below = job.options, table.cells[0], table.cells[1:]
-    named = [name for name in (options.column, options.by, options.order_by) if name]
-    if any(not name.isdigit() or (len(name) > 2 and name in top) for name in named):
-        return True
+    for name in (options.column, options.by, options.order_by):
+        if name and (not name.isdigit() or (len(name) > 2 and name in top.tolist())):
+            return True
     if keyword(top[-1]) == "state":
         return True
     fresh = [
@@ -95,13 +96,22 @@ def _has_header(table: Table, job: Job) -> bool:
         return True
     if len(fresh) < np.count_nonzero(table.filled[0, :SAMPLE]):
         return False
-    if table.width == 1 and {(len(text), text.isupper()) for text in table.cells[:SAMPLE, 0]} == {
-        (len(top[0]), top[0].isupper())
-    }:
-        return False  # one more code like the rest
+    if table.width == 1 and _is_like_the_rest(table.cells[:, 0], job):
+        return False
     if options.header is None:
         job.note(header_note(table))
     return True
+
+
+def _is_like_the_rest(texts: Texts, job: Job) -> bool:
+    """Whether a first value that never recurs is a state. In a long column, only if it is one more code."""
+    first, rest = texts[0], texts[1:SAMPLE]
+    alike = all((text.isupper(), text.islower()) == (first.isupper(), first.islower()) for text in rest)
+    if alike and all(len(text) == len(first) <= 3 for text in rest):
+        return True
+    if alike and len(texts) <= SAMPLE and job.options.header is None:
+        job.note(f"The first value, {quoted(first)}, was read as a state. If it is a header, use --header.")
+    return alike and len(texts) <= SAMPLE
 
 
 def _without_repeated_header(listing: Listing, job: Job) -> Listing:
@@ -136,7 +146,7 @@ def _state_column(listing: Listing, by: int | None, job: Job) -> int:
 def _state_candidates(listing: Listing, by: int | None) -> list[int]:
     """The columns that may hold states, with words before numbers."""
     columns = [index for index in range(min(listing.body.width, SAMPLE)) if index != by]
-    spoken_for = {*_time_candidates(listing), *listing.called(GROUP)}
+    spoken_for = {*time_candidates(listing), *listing.called(GROUP)}
     free = [index for index in columns if index not in spoken_for] or columns
     recurring = [i for i in free if len(set(cells := listing.body.cells[:5000, i])) < len(cells)] or free
     return sorted(recurring, key=lambda index: -share(is_word, listing.sample(index)))
@@ -157,56 +167,6 @@ def _groups(listing: Listing, by: int | None) -> Ints:
         return np.zeros(body.height, dtype=np.int64)
     body.require_filled(by, "so that row belongs to no sequence")
     return distinct(body.cells[:, by])[1]
-
-
-def _time_candidates(listing: Listing) -> list[int]:
-    """Columns of dates, and then columns with the name of a time."""
-    columns = range(min(listing.body.width, SAMPLE))
-    dated = [index for index in columns if share(is_date, listing.sample(index)) > 0.5]
-    named = [index for index in listing.called(TIME) if index not in dated]
-    return dated + [
-        i for i in named if share(lambda text: any(map(str.isdigit, text)), listing.sample(i)) > 0.5
-    ]
-
-
-def _times(listing: Listing, taken: set[int | None], groups: Ints, job: Job) -> Times | None:
-    if job.options.order_by is not None:
-        columns = [listing.find(job.options.order_by)] if job.options.order_by else []
-    else:
-        columns = [index for index in _time_candidates(listing) if index not in taken]
-        if any(share(is_date, listing.sample(index)) > 0.5 for index in columns):
-            columns = [i for i in columns if share(lambda text: not is_number(text), listing.sample(i)) > 0.5]
-    readings = {listing.names[index]: read_times(listing.body, index, groups) for index in columns}
-    readings = _combined({name: times for name, times in readings.items() if np.ptp(times.values)})
-    if not readings:
-        return None
-    name, times = next(iter(readings.items()))
-    if len({direction(other.values, groups) for other in readings.values()}) > 1:
-        raise job.ask(
-            f"The columns {listed(list(readings))} put the rows in different orders. Choose one, as with "
-            f'--order-by {as_argument(name)}, or keep the order of the file with --order-by "".',
-            {f"In order of {other}": {"order_by": other} for other in readings}
-            | {"In the order of the file": {"order_by": ""}},
-        )
-    job.show(order_by=name)
-    return times
-
-
-def _combined(readings: dict[str, Times]) -> dict[str, Times]:
-    """One time from several columns: a date and a clock time, or a year, a month and a day."""
-    clocks = [name for name, times in readings.items() if times.dated and np.all(np.abs(times.values) < DAY)]
-    if len(readings) == 2 and len(clocks) == 1 and all(times.dated for times in readings.values()):
-        first, second = readings.values()
-        return {next(iter(readings)): Times(first.values + second.values, dated=True)}
-    parts = {keyword(name): times.values for name, times in readings.items() if not times.dated}
-    if len(parts) == len(readings) > 1 and set(parts) <= {"year", "quarter", "month", "day"}:
-        months = 12 * parts.get("year", 0) + parts.get("month", 3 * parts.get("quarter", 0))
-        if "day" not in parts:
-            return {next(iter(readings)): Times(np.asarray(months), dated=False)}
-        # Only the order is known without a calendar, so ranks stand in for the days.
-        ranks = np.unique(32 * months + parts["day"], return_inverse=True)[1]
-        return {next(iter(readings)): Times(ranks.astype(np.float64), dated=False)}
-    return readings
 
 
 def _mind_other_sequences(listing: Listing, column: int, times: Times | None, job: Job) -> None:
@@ -234,19 +194,6 @@ def _mind_other_sequences(listing: Listing, column: int, times: Times | None, jo
             f"All rows were read as one sequence. If each {quoted(suspects[0])} has its own, "
             f"use --by {as_argument(suspects[0])}."
         )
-
-
-def _time_order(times: Times, groups: Ints, job: Job) -> Ints:
-    way, name = direction(times.values, groups), quoted(job.preview.order_by or "")
-    rows = np.arange(len(groups))[:: way or 1]  # in a newest-first log, so are the rows of one time
-    order: Ints = rows[np.lexsort((times.values[rows], groups[rows]))]
-    if way < 0:
-        job.note(f"The rows run newest first by {name}, and were read from the bottom up.")
-    elif way == 0:
-        job.note(f"The rows were sorted by {name}.")
-        if np.any((np.diff(times.values[order]) == 0) & (np.diff(groups[order]) == 0)):
-            job.note("Rows of the same time were left in the order of the file.")
-    return order
 
 
 def _across_empty_rows(body: Table, order: Ints, job: Job) -> Bools:

@@ -24,8 +24,12 @@ def is_remark(table: Table, row: int) -> bool:
     texts = [text for text in table.cells[row, :SAMPLE] if text]
     if not texts:
         return False
+    if len(texts) <= 2 and " ".join(texts).endswith(" ="):  # MATLAB prints the name above
+        return True
+    if table.filled[row, 0] and (table.cells[:SAMPLE, 1:] == texts[0]).any():
+        return False  # a state's name
     if table.separator == " " and texts[0] in ("#", "%", "//"):
-        return not (table.cells[:1000, 1:] == texts[0]).any()
+        return True
     if table.separator == " " and _is_sentence(table, row, texts):
         return True
     full = len(texts) == min(table.width, SAMPLE)
@@ -57,7 +61,8 @@ def _is_below_title(top: Table, row: int) -> bool:
     reaches = top.width - np.argmax(top.filled[:, ::-1], axis=1)
     if counts[row] < 2 or (row == 1 and top.width == top.height == 2 and not top.cells[0, 0]):
         return False
-    if is_remark(top, row):
+    # A header may be written as a comment, but then it is as wide as the row below.
+    if is_remark(top, row) and (top.separator == " " or counts[row] not in counts[row + 1 : row + 2]):
         return False
     cells = top.cells[row, :SAMPLE]
     heading = share(is_word, cells[1:]) == 1 or (not cells[0] and reaches[row] == reaches[row:].max())

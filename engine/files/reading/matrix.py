@@ -9,13 +9,13 @@ import numpy as np
 
 from lilyhop.engine.arrays import Floats, Ints
 from lilyhop.engine.errors import InputError
-from lilyhop.engine.files.reading.cells import check_entries, entries_in
+from lilyhop.engine.files.reading.cells import check_entries, entries_in, is_word
 from lilyhop.engine.files.reading.entries import Entries
 from lilyhop.engine.files.reading.grid import Grid, find_grid
 from lilyhop.engine.files.reading.job import Job, listed, quoted
 from lilyhop.engine.files.reading.labels import keyword, numbered, respellings
 from lilyhop.engine.files.reading.margins import ask_which_table
-from lilyhop.engine.files.reading.table import Table, column_letters
+from lilyhop.engine.files.reading.table import Table, column_letters, texts_of
 from lilyhop.engine.files.reading.totals import find_states
 
 Axes = tuple[list[str], Ints, Ints]  # the names, and the state of each row and of each column
@@ -34,6 +34,7 @@ def grid_entries(grid: Grid, job: Job) -> Entries:
     body = grid.body
     if not body.filled.any():
         raise InputError("The table has labels but no rows of numbers.")
+    _check_one_header(grid)
     counts = np.sum(body.filled, axis=1)
     if body.separator == " " and (short := np.flatnonzero((counts > 0) & (counts < body.width))).size:
         raise InputError(
@@ -58,6 +59,16 @@ def grid_entries(grid: Grid, job: Job) -> Entries:
     return replace(
         entries, column_order=np.append(column_states, np.setdiff1d(range(len(names)), column_states))
     )
+
+
+def _check_one_header(grid: Grid) -> None:
+    if grid.column_labels and is_word(grid.column_labels[0]):
+        rows = np.flatnonzero(np.all(grid.body.cells[:, :2] == texts_of(grid.column_labels[:2]), axis=1))
+        if rows.size:
+            raise InputError(
+                f"Row {grid.body.rows[rows[0]]} repeats the column labels, so there are several tables. "
+                "Choose one with --range."
+            )
 
 
 def _place(grid: Grid, index: int) -> str:
@@ -96,7 +107,7 @@ def _axes(grid: Grid, job: Job) -> Axes:
         return placed
     if height != width:
         raise InputError(
-            f"The table at {grid.body.cell_range} has {height:,} rows and {width:,} columns of numbers, and "
+            f"The table at {grid.body.cell_range} is {height:,} by {width:,} numbers, and "
             "a matrix is square. Label both its rows and its columns, choose one table with --range, "
             "or use --read-as edges or --read-as sequence."
         )
@@ -133,6 +144,8 @@ def _matched(rows: Sequence[str], columns: Sequence[str], job: Job) -> Axes:
     state_of = {name: state for state, name in enumerate(dict.fromkeys([*rows, *spelled]))}
     if len(rows) == len(columns) and (unmatched := [name for name in spelled if state_of[name] >= len(rows)]):
         job.note(f"No row is labelled {listed(unmatched)}. If that is a misspelling, correct it.")
+    if unentered := sorted(set(rows).difference(spelled)):
+        job.note(f"No column is labelled {listed(unentered)}. If that is no state, use --drop.")
     return list(state_of), np.arange(len(rows)), np.array([state_of[name] for name in spelled])
 
 

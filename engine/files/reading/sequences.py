@@ -60,12 +60,7 @@ def _as_states(table: Table, job: Job) -> Table:
     """Undo a splitting at spaces that cut names apart, and split what holds a whole sequence in a cell."""
     sample = table.part(slice(SAMPLE))
     arrows = any(_ARROW.search(f" {text} ") for text in sample.cells[:, :SAMPLE].flat)
-    words = np.sum(sample.filled, axis=1)
-    # "light rain" under "sun" is one state a line, not two sequences.
-    cut = table.separator == " " and table.height > 2 and words.min() == 1 and np.median(words) <= 3
-    numeric = share(is_number, sample.cells[1:, :SAMPLE].flat) == 1
-    cut = cut and not numeric and not all(len(text) <= 1 for text in sample.cells[1:].flat)
-    if table.separator == " " and (arrows or (cut and job.options.orientation != "rows")):
+    if table.separator == " " and (arrows or (job.options.orientation != "rows" and _has_cut_names(table))):
         lines = texts_of(" ".join(filter(None, row)) for row in table.cells.tolist())
         table = replace(table, cells=lines[:, None], columns=table.columns[:1], separator="")
     if table.width == 1 and arrows and not job.options.column:
@@ -79,6 +74,18 @@ def _as_states(table: Table, job: Job) -> Table:
         job.note("Each character was read as one state.")
         return table_of([list(letters)])
     return table
+
+
+def _has_cut_names(table: Table) -> bool:
+    """“light rain” under “sun” is one state a line: whole lines recur, or words keep their places."""
+    lines = [tuple(filter(None, row)) for row in table.cells[:1000, :SAMPLE].tolist()]
+    words = [word for line in lines[1:] for word in line]
+    if len(lines) < 3 or min(map(len, lines)) > 1 or any(len(set(line)) < len(line) for line in lines[1:]):
+        return False
+    if all(len(word) == 1 or is_number(word) for word in words):
+        return False
+    places = {(word, place) for line in lines[1:] for place, word in enumerate(line)}
+    return len(places) == len(set(words)) or len(set(lines[1:])) <= 0.7 * len(lines[1:])
 
 
 def _ask_which_way(table: Table, job: Job) -> None:

@@ -35,6 +35,12 @@ class _Fit:
         return 1 - int(self.wrong.sum()) / max(int(np.count_nonzero(self.sums)), 1)
 
 
+def near_whole_share(sums: Floats, wholes: tuple[int, ...] = (1, 100)) -> float:
+    """The share of the sums that rounding could have left of 1, or else of 100."""
+    near = (np.abs(sums / whole - 1) <= MOST_ROUNDING + FULL_PRECISION for whole in wholes)
+    return max(map(np.count_nonzero, near)) / max(len(sums), 1)
+
+
 def settle_sums(entries: Entries, exempt: set[str], job: Job) -> tuple[Entries, Unit]:
     """The entries with each state's moves in a row, and their unit. `exempt` rows will not be used."""
     options = job.options

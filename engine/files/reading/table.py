@@ -126,7 +126,7 @@ def check_cell_count(count: int) -> None:
 
 def column_letters(number: int) -> str:
     before, last = divmod(number - 1, 26)
-    return (column_letters(before) if before else "") + chr(ord("A") + last)
+    return (column_letters(before) if before > 0 else "") + chr(ord("A") + last)
 
 
 def _column_number(letters: str) -> int:

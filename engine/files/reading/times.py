@@ -64,10 +64,23 @@ def read_times(body: Table, column: int, groups: Ints) -> Times:
     return times
 
 
+def steps_within(times: Floats, groups: Ints) -> Floats:
+    """From each row's time to that of the next row of its sequence."""
+    order = sequence_order(groups)
+    steps: Floats = np.diff(times[order])[np.diff(groups[order]) == 0]
+    return steps
+
+
+def sequence_order(groups: Ints) -> Ints:
+    """The rows of each sequence together, in the file's order."""
+    # NumPy sorts numbers several times faster than it finds a stable order.
+    order: Ints = np.sort(groups * len(groups) + np.arange(len(groups))) % len(groups)
+    return order
+
+
 def direction(times: Floats, groups: Ints) -> int:
     """1 if time never runs back within a sequence, -1 if it only runs back, and 0 if it does both."""
-    order = np.argsort(groups, kind="stable")
-    steps = np.diff(times[order])[np.diff(groups[order]) == 0]
+    steps = steps_within(times, groups)
     return 1 if np.all(steps >= 0) else -1 if np.all(steps <= 0) else 0
 
 

@@ -10,7 +10,7 @@ from lilyhop.engine.errors import InputError
 from lilyhop.engine.files.reading.grid import Grid
 from lilyhop.engine.files.reading.job import Job, quoted
 from lilyhop.engine.files.reading.labels import TOTAL, folded, keyword
-from lilyhop.engine.files.reading.sums import MOST_ROUNDING
+from lilyhop.engine.files.reading.sums import MOST_ROUNDING, near_whole_share
 
 _SAMPLE_SIZE = re.compile(r"n|n ?obs|obs|observations|counts?|issuers|sample size|(number|no) of .*")
 
@@ -61,11 +61,11 @@ def _totals_column(
             if _adds_up(values, index):
                 return index
         elif TOTAL.fullmatch(keyword(label)):
-            if _is_stochastic(values) and (paired or line == "column") and not _is_stochastic(rest):
+            if paired and (_stochastic_share(values) == 1 or _stochastic_share(values.T) == 1):
                 continue  # the sums need it, so it is a state with an unlucky name
             if _adds_up(values, index) or (not paired and (_is_stochastic(rest) or _is_stochastic(rest.T))):
                 return index
-            if paired and (_is_stochastic(values.T) or not _nearly_adds_up(values, index)):
+            if _is_stochastic(values) or (paired and not _nearly_adds_up(values, index)):
                 continue
             if not paired and keyword(label) in ("all", "check"):
                 continue
@@ -104,7 +104,10 @@ def _nearly_adds_up(values: Floats, index: int) -> bool:
 
 
 def _is_stochastic(values: Floats) -> bool:
-    """Whether most rows sum to about 1, or to about 100."""
+    return _stochastic_share(values) > 0.5
+
+
+def _stochastic_share(values: Floats) -> float:
+    """The share of the rows that sum to about 1, or to about 100."""
     sums = values.sum(axis=1)
-    sums = sums[sums > 0]
-    return any(2 * np.sum(np.abs(sums / whole - 1) <= MOST_ROUNDING + 1e-9) > len(sums) for whole in (1, 100))
+    return near_whole_share(sums[sums > 0])

@@ -41,6 +41,9 @@ def test_encodings(tmp_path, encoding):
         "[0.3 0.6; 0.7 0.4]'",
         "import numpy as np\nP = np.array([[0.3, 0.7],  # A\n  [0.6, 0.4],\n], dtype=float)",
         "[[0.3 0.7]\n [0.6 0.4]]",
+        "[0.3, 0.7]\n[0.6, 0.4]\n",
+        "P =\n\n    0.3000    0.7000\n    0.6000    0.4000\n",
+        "     [,1] [,2]\n[1,]  0.3  0.7\n[2,]  0.6  0.4\n",
         "[[Fraction(3, 10), Fraction(7, 10)], [3/5, 2/5]]",
         "{{3/10, 7/10}, {3/5, 2/5}}",
         r"P = \begin{pmatrix} 0.3 & 0.7 \\ \frac{3}{5} & \frac{2}{5} \end{pmatrix}",
@@ -76,6 +79,10 @@ def test_unlabelled_matrices(text):
 def test_json_and_python_shapes(value):
     assert moves(read(json.dumps(value, indent=1))) == FROG
     assert moves(read(repr(value))) == FROG
+
+
+def test_names_assigned_above_a_literal():
+    assert moves(read("states = ['A', 'B']\nP = np.array([[0.3, 0.7], [0.6, 0.4]])")) == FROG
 
 
 def test_pydtmc_xml():

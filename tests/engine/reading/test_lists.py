@@ -18,6 +18,7 @@ HALF = Fraction(1, 2)
         "x,y,z\n" + EDGES,
         "Our edges\n\nSource,Target,Weight\n" + EDGES + "Total,,2\n\nMade by hand\n",
         "# a comment\nA A 0.3\nA B 0.7\n# another one\nB A 0.6\nB B 0.4\n",
+        "# Directed graph\n# Nodes: 2 Edges: 4\n# FromNodeId\tToNodeId\tWeight\n" + EDGES.replace(",", "\t"),
         "A -> A 30\nA -> B 70\nB -> A 60\nB -> B 40\n",
         "A A {'weight': 3}\nA B {'weight': 7}\nB A {'weight': 6}\nB B {'weight': 4}\n",
         "count,to_state,from_state,year\n3,A,A,2020\n7,B,A,2020\n6,A,B,2020\n4,B,B,2020\n",
@@ -138,6 +139,24 @@ def test_time_may_take_several_columns():
     assert moves(read(dated, column="s")) == moves(read(monthly, column="s")) == CYCLE
 
 
+def test_a_date_that_stands_still_is_no_time():
+    text = "id,born,year,s\n1,1950-01-01,2002,B\n1,1950-01-01,2001,A\n"
+    text += "2,1940-01-01,2003,A\n2,1940-01-01,2002,C\n2,1940-01-01,2001,B\n"
+    assert moves(read(text, column="s", by="id")) == CYCLE
+
+
+def test_words_that_change_places_are_rows_of_states():
+    opened = read("home cart pay\nhome exit\ncart exit\nexit\n", read_as="sequence")
+    assert moves(opened)["home"] == {"cart": HALF, "exit": HALF}
+
+
+def test_a_first_value_that_never_recurs_may_be_either():
+    text = "Start\nRain\nSun\nRain\n"
+    assert noted(read(text), "--header")
+    assert list(moves(read(text))) == ["Start", "Rain", "Sun"]
+    assert list(moves(read(text, header=True))) == ["Rain", "Sun"]
+
+
 def test_no_move_is_counted_across_missing_days():
     days = zip((1, 2, 3, 4, 5, 9, 10), "ABCABBC", strict=True)
     opened = read("date,s\n" + "".join(f"2024-01-{day:02},{state}\n" for day, state in days), column="s")
@@ -163,6 +182,9 @@ def test_names_with_spaces_stay_whole():
         ("chain,step,state\n1,1,A\n1,2,B\n2,1,B\n2,2,A\n", {"column": "state"}, "--by chain"),
         ("date,s\n01/02/2024,A\n03/01/2024,B\n02/03/2024,C\n01/01/2024,A\n", {"column": "s"}, "day may"),
         ("date,s\n2024-01-01,A\nlater,B\n2024-01-03,A\n", {"column": "s"}, "“later” in row 3"),
+        ("month,s\n11,A\n12,B\n1,C\n2,A\n3,B\n", {"column": "s"}, "--order-by month"),
+        ("time,s\n23:00,A\n23:30,B\n00:00,C\n", {"column": "s"}, "--order-by time"),
+        ("response time,s\n3.2,A\n1.5,B\n2.7,C\n", {"column": "s"}, "not in order"),
         ("user,s\n1,A\n,B\n", {"column": "s", "by": "user"}, "A3"),
         ("user,s\n1,A\n2,B\n", {"column": "s", "by": "user"}, "no move"),
         ("user,s\n1,A\n1,B\n", {"column": "page"}, "“user” and “s”"),

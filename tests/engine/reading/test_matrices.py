@@ -58,6 +58,7 @@ def test_a_clean_table_needs_no_note(text):
         (CLEAN + "All figures are rounded\n", "below"),
         (",A,B,Comment\nA,0.3,0.7,checked\nB,0.6,0.4,\n", "checked"),
         (",A,B,Total\nA,3,7,10\nB,12,8,20\nTotal,15,15,30\n", "totals"),
+        (",A,B,Total\nA,15,35,50\nB,30,20,50\n", "totals"),
         (",A,B,All\nA,3,7,10\nB,12,8,20\nAll,15,15,\n", "totals"),
         (",A,B,\nA,0.3,0.7,1\nB,0.6,0.4,1\n,0.9,1.1,\n", "totals"),
         (",A,B,Yhteensä\nA,3,7,10\nB,12,8,20\n", "totals"),
@@ -133,6 +134,7 @@ def test_labels(text, names):
         (",A,B\nA,0,0\nB,0,0\n", ["no transitions"]),
         (',A,B\n"A,0.3,0.7\nB,0.6,0.4\n', ["quotation"]),
         ("0.2 0.3 0.5\n0.5 0.5\n0.1 0.1 0.8\n", ["Row 2", "zeros"]),
+        (CLEAN + CLEAN, ["Row 4", "several tables"]),
         ("\n , \n", ["empty"]),
     ],
 )
@@ -190,6 +192,7 @@ def test_a_state_with_no_row_absorbs(last_row):
 
 def test_a_state_that_happens_to_equal_the_others_is_no_total():
     assert set(moves(read(",A,B,D\nA,25,25,50\nB,10,40,50\n"))) == {"A", "B", "D"}
+    assert moves(read(",A,Sum\nA,0.25,0.75\nSum,0.25,0.75\n"))["Sum"] == {"A": 0.25, "Sum": 0.75}
 
 
 def test_weights_are_rescaled_on_request():

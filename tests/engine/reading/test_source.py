@@ -32,6 +32,15 @@ def test_unreadable_files_are_named(tmp_path):
     assert "not text" in str(refusal(written(tmp_path, "a.png", b"\x89PNG\r\n\x1a\n" + bytes(range(256)))))
 
 
+def test_a_matrix_past_the_limit_is_refused_before_it_is_split(monkeypatch):
+    for module in ("formats.text", "entries"):
+        monkeypatch.setattr(f"lilyhop.engine.files.reading.{module}.MAX_TRANSITIONS", 200)
+    too_many = refusal(("1," * 19 + "1\n") * 20)
+    assert "more than 200 transitions" in str(too_many)
+    assert too_many.preview.cells == ()
+    assert read(("0," * 19 + "1\n") * 20).preview.state_count == 20
+
+
 def test_the_preview_says_what_was_understood():
     preview = read("Title\n,A,B\nA,30,60\nB,70,40\n").preview
     assert (preview.layout, preview.unit, preview.orientation) == ("matrix", "percents", "columns")

@@ -13,6 +13,8 @@ _CLOSING = re.compile(r"(?:\s*,\s*dtype\s*=\s*[\w.'\"]+)?[\s)]*(\.?'|\.T)?[\s;]*
 _ROW = re.compile(r"[\[({]([^\[\](){}]*)[\])}]")
 _CELL = re.compile(r"""'([^']*)'|"([^"]*)"|([^\s,]+)""")
 _NUMBERS = r"[0-9\s.,/eE+-]+[;\n][0-9\s.,;/eE+-]+"
+_BRACKETED_LINES = re.compile(r"(?:\s*+\[[0-9 \t.,/eE+-]++\],?){2,}+\s*")
+_NAMES = re.compile(r"""\s*\w+\s*=\s*[\[({](\s*['"][^\[\]{}\n]*)[\])}];?\n(?=\s*\w+\s*=)""")
 _LATEX = re.compile(r"\\begin\{[pbv]?matrix\}(.*?)\\end\{[pbv]?matrix\}", re.S)
 
 
@@ -21,6 +23,11 @@ def read_literal(text: str, job: Job) -> Table | None:
     if latex := _LATEX.search(text[: 10**6]):
         body = re.sub(r"\\[dt]?frac\{([^{}]*)\}\{([^{}]*)\}", r"\1/\2", latex[1])
         return table_of_lists([row.split("&") for row in body.split(r"\\") if row.strip()], job)
+    if _BRACKETED_LINES.fullmatch(text[: 10**6]):
+        text = f"[{text}]"
+    if named := _NAMES.match(text):
+        table = read_literal(text[named.end() :], job)
+        return table and table_of([_cells(named[1]), *table.cells.tolist()])
     if not _OPENING.match(_COMMENT.sub("", text[:5000])):
         return None
     code = _COMMENT.sub("", text)

@@ -35,6 +35,8 @@ def decode(data: bytes, job: Job) -> str:
     encoding = job.options.encoding or guess["encoding"]
     if not encoding:
         raise InputError("This is not text, nor any other kind of file that holds a chain.")
+    if not job.options.encoding and not re.match("utf|ascii|.*1252", encoding, re.I):
+        job.note(f"The text was read as {encoding}. If names look wrong, name its --encoding.")
     try:
         return data.decode(encoding)
     except (UnicodeError, LookupError) as error:

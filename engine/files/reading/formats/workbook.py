@@ -30,7 +30,7 @@ def read_workbook(path: Path, job: Job) -> Table:
                 [book.get_sheet_by_name(name, load_merged_cells=False) for name in wanted], job
             )
     except CalamineError as error:
-        raise InputError(f"The workbook is damaged, or locked with a password: {error}.") from None
+        raise InputError(f"It cannot be read as a workbook: {error}.") from None
     job.show(sheet=sheet.name)
     job.advance(0.3)
     check_cell_count(sheet.height * sheet.width)
