@@ -14,3 +14,11 @@ class Parameter(Value, frozen=True):
     value: float
     low: float
     high: float
+
+
+def with_value(parameters: tuple[Parameter, ...], name: str, value: float) -> tuple[Parameter, ...]:
+    """A value beyond a slider's ends moves that end out to it."""
+    return tuple(
+        Parameter(name, value, min(old.low, value), max(old.high, value)) if old.name == name else old
+        for old in parameters
+    )

@@ -12,7 +12,7 @@ from lilyhop.engine.chain.rows import names_used, read_rows
 from lilyhop.engine.errors import InputError
 from lilyhop.engine.limits import MAX_DRAWN_STATES
 from lilyhop.engine.numbers import exact_text, parse_number
-from lilyhop.engine.value import Parameter
+from lilyhop.engine.value import Parameter, with_value
 
 Ends = tuple[int, int]  # an arrow is known by its source and its target
 
@@ -102,11 +102,7 @@ def give_rest_to_loop(model: DrawnChain, state: int) -> DrawnChain:
 
 
 def set_parameter(model: DrawnChain, name: str, value: float) -> DrawnChain:
-    parameters = (
-        Parameter(name, value, min(old.low, value), max(old.high, value)) if old.name == name else old
-        for old in model.parameters
-    )
-    return replace(model, parameters=tuple(parameters))
+    return replace(model, parameters=with_value(model.parameters, name, value))
 
 
 def extract(model: DrawnChain, states: Collection[int]) -> DrawnChain:

@@ -13,6 +13,10 @@ from lilyhop.engine.run.simulation import Simulation, Snapshot
 
 
 def start_run(document: Document) -> Simulation[Snapshot]:
+    if isinstance(document.model, Density) and len(document.run.samplers) > 1:
+        from lilyhop.engine.density.comparison import Comparison
+
+        return Comparison(document.model, document.run)
     if isinstance(document.model, Density):
         from lilyhop.engine.density.sampling import start_sampling
 

@@ -48,8 +48,13 @@ def run_results(document: Document, snapshot: Any) -> Report:
     """`snapshot` is of the document's own kind."""
     if isinstance(document.model, Density):
         from lilyhop.engine.density.report import run_report
+        from lilyhop.engine.density.views import runs_of
 
-        return run_report(snapshot)
+        first, *others = runs_of(snapshot)
+        report = run_report(first)
+        if others:
+            report.notes.append(f"These are the results of {first.sampler.name}. --sampler chooses another.")
+        return report
     if isinstance(document.model, Knapsack):
         from lilyhop.engine.knapsack.report import search_report
 

@@ -1,12 +1,12 @@
 """Labels, buttons and layouts. Labels are plain text, because Qt would read `x<y and y>0` as HTML."""
 
 import html
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QBoxLayout, QFrame, QLabel, QLayout, QPushButton, QSplitter, QWidget
+from PySide6.QtWidgets import QBoxLayout, QComboBox, QFrame, QLabel, QLayout, QPushButton, QSplitter, QWidget
 
 AnyWidget = TypeVar("AnyWidget", bound=QWidget)
 # None is a stretch, and a pair gives its widget or layout a share of the spare room.
@@ -46,6 +46,17 @@ def button(text: str, clicked: Callable[[], object], role: str = "", tip: str = 
     made.setAutoDefault(False)
     made.setToolTip(plain_tip(tip))
     made.clicked.connect(lambda: clicked())
+    return made
+
+
+def choice(name: str, values: Mapping[str, object]) -> QComboBox:
+    """A drop-down list that is as wide as its place, whatever its longest entry."""
+    made = QComboBox(minimumContentsLength=8, maxVisibleItems=20)
+    made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    made.setAccessibleName(name)
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    for text, value in values.items():
+        made.addItem(text, value)
     return made
 
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLineEdit, QSlider, QToolTip, QWidget
 
 from lilyhop.engine.errors import InputError
 from lilyhop.engine.numbers import parse_number, read_count
-from lilyhop.gui.widgets.basic import column, label, plain_tip, row, with_role
+from lilyhop.gui.widgets.basic import OneLine, column, plain_tip, row, with_role
 
 _SLIDER_STOPS = 200
 
@@ -91,7 +91,8 @@ class NamedSlider(QWidget):
         self.slider.setRange(0, _SLIDER_STOPS)
         self.slider.valueChanged.connect(self._slid)
         self.slider.sliderReleased.connect(self._released)
-        self.setLayout(column(row(label(name), None, self.field), self.slider, spacing=2))
+        self.title = OneLine(name)
+        self.setLayout(column(row((self.title, 1), self.field), self.slider, spacing=2))
 
     def show_value(self, value: float, low: float, high: float) -> None:
         self._low, self._high = self._scaled(low), self._scaled(high)
