@@ -56,6 +56,9 @@ def style_sheet(theme: Theme) -> str:
     QLineEdit[role="small"] {{ padding: 2px 6px; }}
     QLineEdit:focus, QPlainTextEdit:focus {{ border-color: {t.accent}; }}
     QLineEdit[role="invalid"], QPlainTextEdit[role="invalid"] {{ border-color: {t.bad}; }}
+    QCheckBox::indicator {{ width: 14px; height: 14px; border: 1px solid {t.line}; border-radius: 4px; }}
+    QCheckBox::indicator:focus {{ border-color: {t.accent}; }}
+    QCheckBox::indicator:checked {{ background: {t.accent}; image: url(icons:tick.svg); }}
     QSlider {{ min-height: 20px; }}
     QSlider::groove:horizontal {{ height: 4px; background: {t.border}; border-radius: 2px; }}
     QSlider::sub-page:horizontal {{ background: {t.accent}; border-radius: 2px; }}

@@ -45,6 +45,7 @@ class Checks(QWidget):
         self.findings: Findings | None = None
         self._checking = Latest(self)
         self._checked: tuple[object, ...] = ()
+        self._wanted = self._checked
         self._check_throttle, self._plot_throttle = Throttle(0.3), Throttle(0.09)
         self._plotted: dict[tuple[str, int], DensitySnapshot] = {}
         self._turn = 0
@@ -74,6 +75,11 @@ class Checks(QWidget):
         if len(titles) > max(before, 1):
             self._tables.tabs.setCurrentIndex(2)
 
+    @property
+    def is_current(self) -> bool:
+        """Whether the findings are those of the run as it was last shown."""
+        return self.findings is not None and self._checked == self._wanted and not self._checking.busy
+
     def forget(self) -> None:
         """The run has started again, so a check that is under way is of no use."""
         self._checking.cancel()
@@ -92,14 +98,14 @@ class Checks(QWidget):
 
     def show_runs(self, runs: Sequence[DensitySnapshot]) -> bool:
         """Returns whether something has still to catch up."""
-        wanted, run = (*runs, self.focus.currentIndex()), runs[self.focus.currentIndex()]
-        if wanted != self._checked and not self._checking.busy:
-            self._check_throttle.run(partial(self._check, runs, wanted))
+        self._wanted, run = (*runs, self.focus.currentIndex()), runs[self.focus.currentIndex()]
+        if self._wanted != self._checked and not self._checking.busy:
+            self._check_throttle.run(partial(self._check, runs))
         name = next((name for name, stack in self.stacks.items() if stack.isVisible()), None)
         behind = [at for at in range(2) if name and self._plotted.get((name, at)) is not run]
         if name and behind:
             self._plot_throttle.run(partial(self._plot, name, behind, run))
-        return bool(behind) or wanted != self._checked
+        return bool(behind) or not self.is_current
 
     def _plot(self, name: str, behind: list[int], run: DensitySnapshot) -> None:
         """One plot a turn, so that no frame has to paint both."""
@@ -108,8 +114,8 @@ class Checks(QWidget):
         self._plotted[name, place] = run
         self.stacks[name].show_lines(LINE_VIEWS[name].content(run), only=place)
 
-    def _check(self, runs: Sequence[DensitySnapshot], wanted: tuple[object, ...]) -> None:
-        self._checked = wanted
+    def _check(self, runs: Sequence[DensitySnapshot]) -> None:
+        self._checked = self._wanted
         self._checking.request(
             lambda _: [findings(run) for run in runs],
             self._show_findings,

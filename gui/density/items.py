@@ -110,6 +110,6 @@ class Dots:
                     np.where(draws.in_burn_in, 0, 1 + draws.chains % _CHAIN_COLOURS) == number
                 ]
             item.setVisible(len(points) > 0)
-            item.setOpacity(0.55 if faint else 1)
+            item.setOpacity(0.6 if faint else 1)
             if len(points):
                 item.setData(x=points[:, 0], y=points[:, 1])

@@ -21,6 +21,7 @@ from lilyhop.gui.theme import Theme
 _DRAWS_FOR_A_HISTOGRAM = 30_000
 # The height of a margin, in peaks of the exact curve. It has few stops, so that it seldom moves.
 _HEADROOMS = (1.2, 1.7, 2.5, 4)
+_ROOM_FOR_A_KEY = 100
 
 
 class JointPlot(Plot):
@@ -120,9 +121,7 @@ class JointPlot(Plot):
                 self._align_sides()
         crowded = snapshot.draws >= _DRAWS_FOR_A_HISTOGRAM and not as_points
         as_image = crowded and len(snapshot.names) == 2
-        self.dots.show_draws(
-            None if crowded else snapshot.recent, faint=explained and len(snapshot.recent.points) > 300
-        )
+        self.dots.show_draws(None if crowded else snapshot.recent, faint=explained)
         self._contours.set_filled(not as_image)
         self._image.setVisible(as_image)
         if as_image:
@@ -144,6 +143,9 @@ class JointPlot(Plot):
         painter.setClipRect(self.plotItem.vb.sceneBoundingRect().adjusted(-7, -7, 7, 7))
         self.paint_overlay(Overlay(painter, self.to_pixels, self.theme))
         painter.restore()
+        if self._shapes and self._margin >= _ROOM_FOR_A_KEY:
+            corner = QTransform.fromTranslate(self.width() - _ROOM_FOR_A_KEY, 22)
+            Overlay(painter, corner, self.theme).key()
 
     def paint_overlay(self, overlay: Overlay) -> None:
         for shape in self._shapes:

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF, QTransform
 from lilyhop.engine.arrays import Floats
 from lilyhop.engine.density.hills import hill_handles, hill_outline
 from lilyhop.engine.density.model import Hill
-from lilyhop.engine.density.samplers.explanation import Shape
+from lilyhop.engine.density.samplers.explanation import Kind, Role, Shape
 from lilyhop.gui.theme import Theme
 
 # Qt's painter loses its way on coordinates much beyond this.
@@ -30,18 +30,26 @@ class Overlay:
 
     def shape(self, shape: Shape) -> None:
         theme, painter, points = self._theme, self._painter, to_pixels(shape.points, self._transform)
-        colours = {"proposal": theme.ink, "guide": theme.muted, "accepted": theme.good, "rejected": theme.bad}
+        colours = {
+            "proposal": theme.warning,
+            "guide": theme.muted,
+            "accepted": theme.good,
+            "rejected": theme.bad,
+        }
         colour = QColor(colours[shape.role])
         if shape.kind == "dots":
+            # Rings, so that they are not taken for draws.
+            painter.setPen(QPen(QColor(theme.ink) if shape.role == "guide" else colour, 1.4))
+            painter.setBrush(QColor(theme.card))
             for point in points:
-                self._dot(point, 3.5, colour)
+                painter.drawEllipse(point, 3, 3)
         elif shape.kind == "area":
             painter.setPen(QPen(colour, 1))
             colour.setAlpha(45)
             painter.setBrush(colour)
             painter.drawPolygon(QPolygonF(points))
         else:
-            pen = QPen(colour, 2.4 if shape.role in ("accepted", "rejected") else 1.3)
+            pen = QPen(colour, 2.4 if shape.role in ("accepted", "rejected") else 1.6)
             # A rejection is dashed and ends in a cross, so that colour is not its only sign.
             pen.setStyle(
                 Qt.PenStyle.DashLine if shape.role in ("guide", "rejected") else Qt.PenStyle.SolidLine
@@ -50,6 +58,20 @@ class Overlay:
             painter.drawPolyline(QPolygonF(points))
             if shape.kind == "arrow" and len(points) > 1:
                 self._end(QLineF(points[-2], points[-1]), colour, crossed=shape.role == "rejected")
+
+    def key(self) -> None:
+        """What the marks of an explained step mean. The transform places it."""
+        rows: tuple[tuple[str, Kind, Role], ...] = (
+            ("proposal", "line", "proposal"),
+            ("accepted", "arrow", "accepted"),
+            ("rejected", "arrow", "rejected"),
+            ("on the way", "dots", "guide"),
+        )
+        for line, (text, kind, role) in enumerate(rows):
+            end = 25 if role == "accepted" else 18
+            self.shape(Shape(kind, role, np.array([[2.0, 19 * line], [end, 19 * line]])))
+            self._painter.setPen(QColor(self._theme.muted))
+            self._painter.drawText(self._transform.map(QPointF(30, 19 * line + 4)), text)
 
     def chains(self, points: Floats) -> None:
         for chain, point in reversed(list(enumerate(to_pixels(points[:_MOST_POINTS], self._transform)))):

@@ -142,8 +142,9 @@ class Stage(QFrame):
         self._titles = [OneLine(role="heading") for _ in range(count)]
         self._shown, self.reference = [None] * count, None
         for at, (pane, title) in enumerate(zip(self.panes, self._titles, strict=True)):
-            place = divmod(at, 2) if count > 2 else (at, 0)
-            self._grid.addWidget(frame(column(title, (pane, 1), spacing=0)), *place)
+            # Two pictures side by side would be tall and thin if they took the whole height.
+            parts = (None, title, (pane, 4), None) if count == 2 else (title, (pane, 1))
+            self._grid.addWidget(frame(column(*parts, spacing=0)), *divmod(at, 2))
             title.setVisible(count > 1)
             pane.set_message("Preparing…")
             pane.looked.connect(partial(self._follow, pane))

@@ -101,7 +101,7 @@ class TargetPanel(QWidget):
             self._show_posterior(bool(model.log_likelihood or model.data or self.likelihood.hasFocus()))
             self.data.show_table(data_table(model))
             self.data.setVisible(bool(model.data))
-            self.data.setFixedHeight(ROW_HEIGHT * (1 + min(4, self.data.table.rows)) + 12)
+            self.data.setFixedHeight(ROW_HEIGHT * (1 + min(4, self.data.table.rows)) + 2)
 
     def show_notes(self, notes: tuple[str, ...]) -> None:
         self.notes.setText(" ".join(notes))

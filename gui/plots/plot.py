@@ -51,7 +51,7 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
 
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
         low, high = sorted((low, high))
-        least = (high - low) * (28 if self.orientation == "left" else 58) / max(size, 1)
+        least = (high - low) * (min(max(size / 7, 19), 44) if self.orientation == "left" else 58) / max(size, 1)
         if not 0 < least < math.inf:
             return []
         power = 10.0 ** math.floor(math.log10(least))
