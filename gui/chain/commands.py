@@ -15,6 +15,7 @@ from lilyhop.engine.chain.edits import Ends
 from lilyhop.engine.chain.model import DrawnChain
 from lilyhop.gui.background import Latest, describe
 from lilyhop.gui.chain.canvas import Canvas
+from lilyhop.gui.window.exporting import add_export_choices
 
 _CLIPBOARD_KIND = "application/x-lilyhop-states"
 
@@ -107,6 +108,8 @@ class CanvasCommands(QObject):
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         for text, choice in choices.items():
             menu.addAction(text, choice)
+        if item is None:
+            add_export_choices(menu, canvas)
         menu.popup(canvas.mapToGlobal(pixel))
 
     def _edits(self, changes: dict[str, Callable[[DrawnChain], DrawnChain]]) -> Choices:

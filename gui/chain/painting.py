@@ -1,6 +1,6 @@
 """Painting a drawing, the same for the canvas and for figures. The painter works in canvas units."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 
@@ -40,6 +40,8 @@ class DrawingPainter:
     theme: Theme
     zoom: float
     classes: Mapping[int, Membership] = field(default_factory=dict)
+    # Lays a name out for its circle, given the largest type. The canvas shortens long ones.
+    fit_name: Callable[[str, int], tuple[str, int]] | None = None
 
     def paint(
         self, drawing: Drawing, items: Iterable[Item] | None = None, lit: Collection[Item] = ()
@@ -112,7 +114,8 @@ class DrawingPainter:
         self.disc(node.centre, RADIUS, theme.tint(colour, 0.18), QPen(colour, 2.4))
         if node.is_target:
             self.disc(node.centre, RADIUS - 5, None, QPen(colour, 1.6))
-        name, pixels = _fitted(node.name, 14 if self.zoom > 0.7 else 18 if self.zoom > 0.4 else 26)
+        fitted = self.fit_name or _fitted
+        name, pixels = fitted(node.name, 14 if self.zoom > 0.7 else 18 if self.zoom > 0.4 else 26)
         self._text(box(node.centre, 2 * RADIUS * (1 + 1j)), name, pixels, theme.ink, bold=True)
         if (member := self.classes.get(state)) and self.zoom > 0.7 and "\n" not in name:
             self._text(box(node.centre - 17j, 80 + 14j), member.word, 10, theme.muted)

@@ -37,16 +37,20 @@ class Walkers:
         progress = self._progress()
         if hops and self._seconds and hops[0] in drawing.edges:
             pen.paint(drawing, hops[:1], lit=hops[:1])
-        eased = progress * progress * (3 - 2 * progress)
-        radius = max(7.5 if len(hops) <= 4 else 5.5, 3.5 / pen.zoom)
-        for walker, hop in reversed(list(enumerate(hops))):
-            outline = QPen(QColor(pen.theme.card), 1.6)
-            pen.disc(
-                _place(drawing, hop, _seat(walker, len(hops)), eased),
-                radius,
-                pen.theme.series(walker),
-                outline,
-            )
+        paint_walkers(pen, drawing, hops, progress)
+
+
+def paint_walkers(pen: DrawingPainter, drawing: Drawing, hops: Sequence[Ends], progress: float) -> None:
+    eased = progress * progress * (3 - 2 * progress)
+    radius = max(7.5 if len(hops) <= 4 else 5.5, 3.5 / pen.zoom)
+    for walker, hop in reversed(list(enumerate(hops))):
+        outline = QPen(QColor(pen.theme.card), 1.6)
+        pen.disc(
+            _place(drawing, hop, _seat(walker, len(hops)), eased),
+            radius,
+            pen.theme.series(walker),
+            outline,
+        )
 
 
 def _seat(walker: int, walkers: int) -> complex:

@@ -5,69 +5,46 @@ from typing import Any
 
 import click
 
-from lilyhop.engine.chain.model import ChainModel
 from lilyhop.engine.errors import InputError
-from lilyhop.engine.files.document import SUFFIX, Document, save_document
+from lilyhop.engine.files.document import SUFFIX
+from lilyhop.engine.files.writing.frames import LEAST_SECONDS, MOST_SECONDS
+from lilyhop.engine.files.writing.sizes import LEAST_DPI, LEAST_TEXT, MOST_DPI, MOST_TEXT
 from lilyhop.gui.cli.loading import load, protect_inputs
-from lilyhop.gui.cli.options import given, model_options
-from lilyhop.gui.cli.printing import print_results, progress_bar
-from lilyhop.gui.cli.work import simulate
-
-_STEPS_OF_A_FIGURE = 2000
+from lilyhop.gui.cli.options import count_option, given, model_options, thin_option
+from lilyhop.gui.cli.printing import print_results
 
 
 @click.command()
 @click.argument("names", nargs=-1, metavar="SOURCE OUT")
-@click.option("--view", metavar="NAME", help="Which plot to draw, or for CSV: matrix or draws.")
+@click.option("--view", metavar="NAME", help="The picture, plot or table. A wrong name lists them all.")
+@click.option(
+    "--size", metavar="SIZE", help="Of a picture: 1920x1080, 16x9cm, or a width alone, as in 3.5in."
+)
+@count_option("--dpi", LEAST_DPI, MOST_DPI, "Pixels to the inch. Default: 300.")
+@count_option("--text-size", LEAST_TEXT, MOST_TEXT, "A plot's type and lines, in percent. Default: 100.")
+@click.option("--background", type=click.Choice(["light", "dark", "none"]), help="Default: light.")
+@count_option("--seconds", LEAST_SECONDS, MOST_SECONDS, "The length of a GIF. Default: 8.")
+@thin_option
 @model_options
 @click.option("--json", "as_json", is_flag=True, help="Print strict JSON alone.")
-def export(names: tuple[str, ...], view: str | None, as_json: bool, **options: Any) -> None:
-    """Convert or draw, by OUT's extension."""
+def export(names: tuple[str, ...], as_json: bool, **options: Any) -> None:
+    """Convert or draw, by OUT's extension.
+
+    \b
+    Figures    .png .svg .pdf, and .gif for a run
+    LaTeX      .tex: the drawing, or a table with its fractions
+    The chain  .csv .xlsx .json .graphml .dot .mtx .tra .lilyhop
+    Draws      .csv .npz, with --steps
+    Numbers    .csv .xlsx, with --view
+    A report   .html
+    """
     if len(names) != 2 and not (len(names) == 1 and given(options, ("density", "log_density"))):
         raise InputError("Give a SOURCE and the file to write, as in: lilyhop export frog frog.png")
+    from lilyhop.gui.cli.outputs import write
+
     source, out = names[0] if len(names) == 2 else None, Path(names[-1])
     document, notes = load(source, options)
     if out.suffix.lower() != SUFFIX:
         protect_inputs(out, source, options)
-    _write(document, out, view, steps_given=options["steps"] is not None)
-    print_results({"written": str(out), "notes": list(notes)}, "file", as_json=as_json)
-
-
-def _write(document: Document, out: Path, view: str | None, *, steps_given: bool) -> None:
-    suffix, model = out.suffix.lower(), document.model
-    if suffix == SUFFIX:
-        save_document(document, out)
-    elif suffix == ".png":
-        _export_figure(document, out, view, steps_given)
-    elif suffix != ".csv":
-        raise InputError(f"Cannot write {out}: the name must end in {SUFFIX}, .png or .csv.")
-    elif view == "draws" or (view is None and (steps_given or not isinstance(model, ChainModel))):
-        simulate(document, out)
-    elif view in (None, "matrix") and isinstance(model, ChainModel):
-        from lilyhop.engine.files.writing.chains import write_chain as write_matrix
-
-        with progress_bar(f"Writing {out.name}") as progress:
-            write_matrix(model, out, progress)
-    else:
-        raise InputError(f'There is no CSV view "{view}". The views are draws and, for a chain, matrix.')
-
-
-def _export_figure(document: Document, out: Path, view: str | None, steps_given: bool) -> None:
-    from msgspec.structs import replace
-
-    from lilyhop.gui.cli.qt import start_qt
-
-    start_qt(offscreen=True)
-    from lilyhop.gui.export.figure import save_png
-    from lilyhop.gui.kinds import document_figures
-
-    document = replace(
-        document, run=replace(document.run, stop_at=document.run.stop_at or _STEPS_OF_A_FIGURE)
-    )
-    snapshot = simulate(document)
-    if steps_given and isinstance(document.model, ChainModel):
-        view = view or "visits"
-    figures = document_figures(document, snapshot)
-    if view is not None and view not in figures:
-        raise InputError(f'There is no view "{view}". The views are {", ".join(figures)}.')
-    save_png(figures[view or next(iter(figures))], out)
+    more = write(document, out, options)
+    print_results({"written": str(out), "notes": [*notes, *more]}, "file", as_json=as_json)

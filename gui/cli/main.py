@@ -17,7 +17,7 @@ from lilyhop.engine.run.pacing import FULL_SPEED
 from lilyhop.gui.cli import work
 from lilyhop.gui.cli.exporting import export
 from lilyhop.gui.cli.loading import load, protect_inputs
-from lilyhop.gui.cli.options import FILE, Options, given, model_options, output_options
+from lilyhop.gui.cli.options import FILE, Options, given, model_options, output_options, thin_option
 from lilyhop.gui.cli.printing import print_results, print_table
 from lilyhop.gui.cli.qt import require_display, start_qt
 
@@ -79,17 +79,18 @@ def analyze(source: str | None, **options: Any) -> None:
 
 @commands.command()
 @click.argument("source", required=False)
-@click.option("--out", type=FILE, metavar="FILE.csv", help="Write every draw.")
+@click.option("--out", type=FILE, metavar="FILE", help="Write every draw, as .csv or .npz.")
+@thin_option
 @model_options
 @output_options
-def run(source: str | None, out: Path | None, **options: Any) -> None:
+def run(source: str | None, out: Path | None, thin: int | None, **options: Any) -> None:
     """Simulate, and print the results."""
     document, notes = load(source, options)
     if out:
         protect_inputs(out, source, options)
-        if out.suffix.lower() != ".csv":
-            raise InputError(f"Cannot write {out}: draws are written as .csv.")
-    _print(work.run_results(document, work.simulate(document, out)), document, notes, options)
+    elif thin:
+        raise InputError("--thin is for the draws that --out writes. The results always use every step.")
+    _print(work.run_results(document, work.simulate(document, out, thin or 1)), document, notes, options)
 
 
 commands.add_command(export)

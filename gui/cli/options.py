@@ -18,7 +18,7 @@ Decorator = Callable[[Command], Command]
 FILE = click.Path(path_type=Path)
 
 
-def _count(name: str, low: int, high: int, about: str) -> Decorator:
+def count_option(name: str, low: int, high: int, about: str) -> Decorator:
     def read(_context: click.Context, _option: click.Parameter, text: str | None) -> int | None:
         return None if text is None else read_count(text, name, low, high)
 
@@ -34,10 +34,10 @@ def _many(name: str, metavar: str, about: str) -> Decorator:
 
 
 _RUN = (
-    _count("--steps", 0, MAX_STEPS, "Counted steps in each chain."),
-    _count("--burn-in", 0, MAX_STEPS, "Steps left out before counting begins."),
-    _count("--chains", 1, MAX_CHAINS, "Independent chains or walkers."),
-    _count("--seed", 0, MAX_SEED, "The same seed gives the same draws."),
+    count_option("--steps", 0, MAX_STEPS, "Counted steps in each chain."),
+    count_option("--burn-in", 0, MAX_STEPS, "Steps left out before counting begins."),
+    count_option("--chains", 1, MAX_CHAINS, "Independent chains or walkers."),
+    count_option("--seed", 0, MAX_SEED, "The same seed gives the same draws."),
     _many("--start", "STATE|X,Y", "Where to start. STATE=WEIGHT gives a start distribution."),
     _many("--param", "NAME=VALUE", "The value of a name in a formula."),
 )
@@ -106,6 +106,7 @@ def _names(decorators: tuple[Decorator, ...]) -> tuple[str, ...]:
 
 model_options = _all_of(*_RUN, *_READING, *_CHAIN, *_DENSITY, *_SAMPLER, *_KNAPSACK)
 output_options = _all_of(*_OUTPUT)
+thin_option = count_option("--thin", 1, MAX_STEPS, "Write only every Nth step of the draws.")
 READING_NAMES = _names(_READING)
 # The options that change a model of each kind.
 MODEL_NAMES: dict[Kind, tuple[str, ...]] = {

@@ -1,5 +1,6 @@
 """What the commands do with a document of each kind."""
 
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -7,13 +8,16 @@ from lilyhop.engine.density.model import Density
 from lilyhop.engine.errors import InputError
 from lilyhop.engine.files.document import Document
 from lilyhop.engine.knapsack.model import Knapsack
+from lilyhop.engine.numbers import rounded_text
 from lilyhop.engine.report import Report
 from lilyhop.engine.run.pacing import run_to
 from lilyhop.engine.run.simulation import Snapshot
 from lilyhop.gui.cli.printing import progress_bar
 
+_NOTABLE_BYTES = 10**8
 
-def simulate(document: Document, draws_to: Path | None = None) -> Snapshot:
+
+def simulate(document: Document, draws_to: Path | None = None, thin: int = 1) -> Snapshot:
     from lilyhop.engine.files.writing.draws import write_draws
     from lilyhop.engine.run.start import start_run
 
@@ -23,10 +27,15 @@ def simulate(document: Document, draws_to: Path | None = None) -> Snapshot:
     simulation = start_run(document)
     with progress_bar("Sampling") as progress:
         if draws_to:
-            write_draws(simulation, steps, draws_to, progress)
+            write_draws(simulation, steps, draws_to, progress, thin, _tell_size)
         else:
             run_to(simulation, document.run.burn_in + steps, progress)
     return simulation.snapshot()
+
+
+def _tell_size(size: int) -> None:
+    if size >= _NOTABLE_BYTES:
+        print(f"Writing about {rounded_text(size, 'B')}.", file=sys.stderr)
 
 
 def analysis(document: Document, steps: int | None) -> Report:

@@ -3,43 +3,29 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
-from lilyhop.engine.errors import InputError
 from lilyhop.engine.files.document import Document
-from lilyhop.engine.files.writing.draws import estimate_bytes
+from lilyhop.engine.files.writing.draws import draw_count, estimate_bytes
 from lilyhop.engine.limits import MAX_STEPS
 from lilyhop.engine.numbers import count_text, read_count, rounded_text
 from lilyhop.engine.run.start import start_run
-from lilyhop.gui.background import Latest, describe
-from lilyhop.gui.widgets.basic import button, column, label, row, with_role
+from lilyhop.gui.background import Latest
+from lilyhop.gui.export.dialog import ExportDialog
+
+_FORMATS = {".csv": "CSV, one row for each draw", ".npz": "NumPy arrays, shaped (chain, draw)"}
 
 
-class DrawsDialog(QDialog):
+class DrawsDialog(ExportDialog):
     def __init__(self, parent: QWidget, document: Document, steps_so_far: Callable[[], int]) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Export draws")
-        self.setMinimumWidth(440)
+        about = "Every step after burn-in is written, replayed from the seed, so the file matches the plots."
+        super().__init__(parent, "Export draws", about)
         self._document, self._steps_so_far = document, steps_so_far
         self._estimate = Latest(self)
-        self.steps = 0
-        self.field = QLineEdit()
-        self.field.setAccessibleName("Steps of each chain")
-        self.size_text = label(wrap=True)
-        self._export = button("Export…", self.accept, "primary")
-        self._export.setDefault(True)
-        about = "Every step after burn-in is written, replayed from the seed, so the file matches the plots."
-        self.setLayout(
-            column(
-                label(about, "muted", wrap=True),
-                row(label("Steps of each chain"), (self.field, 1)),
-                self.size_text,
-                row(None, button("Cancel", self.reject), self._export),
-                spacing=12,
-                margins=(18, 16, 18, 16),
-            )
-        )
-        self.field.textChanged.connect(self._show_size)
+        self.steps, self.thin = 0, 1
+        self.field = self.add_field("Steps of each chain", "")
+        self.thin_field = self.add_field("Keep one step in", "1")
+        self.format = self.add_choice("Format", _FORMATS)
         self.finished.connect(lambda: self._estimate.cancel())
         # A run that has just been paused still has its last batch to finish.
         self._follower = QTimer(self, interval=50)
@@ -53,23 +39,15 @@ class DrawsDialog(QDialog):
             self.field.setText(f"{steps:,}")
             self.field.selectAll()
 
-    def _show_size(self, text: str) -> None:
-        try:
-            steps = self.steps = read_count(text, "Steps", 1, MAX_STEPS)
-        except InputError as error:
-            self._estimate.cancel()
-            self._refuse(error)
-            return
-        document = self._document
-        rows = count_text(steps * document.run.chains, "row")
-        with_role(self.size_text, "").setText(rows)
-        self._export.setEnabled(True)
+    def read(self) -> str:
+        self._estimate.cancel()
+        steps = self.steps = read_count(self.field.text(), "Steps", 1, MAX_STEPS)
+        thin = self.thin = read_count(self.thin_field.text(), "The thinning", 1, MAX_STEPS)
+        document, suffix = self._document, self.format.currentData()
+        draws = count_text(draw_count(steps, thin) * document.run.chains, "draw")
         self._estimate.request(
-            lambda progress: estimate_bytes(start_run(document), steps, progress),
-            lambda size: self.size_text.setText(f"{rows}, about {rounded_text(size, 'B')}"),
-            self._refuse,
+            lambda progress: estimate_bytes(start_run(document), steps, progress, thin, suffix),
+            lambda size: self.summary.setText(f"{draws}, about {rounded_text(size, 'B')}"),
+            self.refuse,
         )
-
-    def _refuse(self, error: Exception) -> None:
-        with_role(self.size_text, "bad-text").setText(describe(error))
-        self._export.setEnabled(False)
+        return draws

@@ -1,47 +1,65 @@
-"""A plot as a picture. It is drawn afresh, on a light background, whatever the window looks like."""
+"""What can be exported as a picture. It is drawn afresh, whatever the window looks like."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
+from functools import partial
 
-from PySide6.QtCore import QBuffer, Qt
-from PySide6.QtGui import QImage, QImageWriter
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QApplication, QWidget
 
-from lilyhop.engine.files.atomic import replacing
+from lilyhop.engine.plots import Bars, Lines
+from lilyhop.engine.tables import Table
+from lilyhop.gui.plots.bars import BarPlot
+from lilyhop.gui.plots.lines import LinePlot
 from lilyhop.gui.theme import LIGHT, Theme
-
-_SCALE = 2
 
 
 @dataclass(frozen=True)
 class Figure:
     title: str
     build: Callable[[Theme], QWidget]  # a new widget with no parent, already showing its data
-    size: tuple[int, int] = (800, 520)
+    size: tuple[int, int] = (600, 390)  # at which its type is the size that it has in the window
+    numbers: Callable[[], Table] | None = None  # not needed where `build` gives a BarPlot or a LinePlot
+    tikz: Callable[[], str] | None = None
+    shown_by: type[QWidget] | None = None  # the panel of the window whose context menu offers it
+    description: str = ""  # for readers who cannot see it
+    in_motion: Callable[[float], "Figure"] | None = None  # the same, that far through its last step
 
 
-def render(figure: Figure) -> QImage:
-    widget = figure.build(LIGHT)
+def plot_figure(title: str, shown: Bars | Lines) -> Figure:
+    square = isinstance(shown, Lines) and shown.square
+    return Figure(title, partial(plot_of, shown), (460, 440) if square else Figure.size)
+
+
+def plot_of(shown: Bars | Lines, theme: Theme) -> QWidget:
+    if isinstance(shown, Bars):
+        plot = BarPlot(theme)
+        plot.show_bars(shown)
+    else:
+        plot = LinePlot(theme)
+        plot.show_lines(shown)
+    return plot
+
+
+def shown_in(widget: QWidget) -> Bars | Lines | None:
+    return widget.shown if isinstance(widget, BarPlot | LinePlot) else None
+
+
+def numbers_behind(figure: Figure) -> Table | Bars | Lines | None:
+    if figure.numbers:
+        return figure.numbers()
+    with built(figure, LIGHT) as widget:
+        return shown_in(widget)
+
+
+@contextmanager
+def built(figure: Figure, theme: Theme) -> Iterator[QWidget]:
+    widget = figure.build(theme)
     try:
-        widget.setPalette(LIGHT.palette())
-        widget.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-        widget.resize(*figure.size)
-        widget.show()
-        image = QImage(widget.size() * _SCALE, QImage.Format.Format_RGB32)
-        image.setDevicePixelRatio(_SCALE)
-        # Axes learn their width from a first painting.
-        for _ in range(2):
-            image.fill(LIGHT.card)
-            QWidget.render(widget, image)
-        return image
+        yield widget
     finally:
         widget.hide()
         widget.deleteLater()
-
-
-def save_png(figure: Figure, path: Path) -> None:
-    buffer = QBuffer()
-    QImageWriter(buffer, b"png").write(render(figure))
-    with replacing(path) as file:
-        file.write(buffer.data().data())
+        # The command has no event loop to do it later.
+        QApplication.sendPostedEvents(widget, QEvent.Type.DeferredDelete)

@@ -1,21 +1,33 @@
-"""The Export menu."""
+"""The Export menu, and the same choices in each panel's context menu.
+
+The writers are imported on first use, to keep the start short.
+"""
 
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QMenu
+from PySide6.QtCore import QMimeData, QObject, QPoint, Qt
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QApplication, QDialog, QMenu, QWidget
 
 from lilyhop.engine.chain.model import ChainModel
 from lilyhop.engine.errors import InputError
-from lilyhop.engine.files.writing.chains import write_chain as write_matrix
-from lilyhop.engine.files.writing.draws import write_draws
+from lilyhop.engine.files.writing.chains import CHAIN_FORMATS, write_chain
+from lilyhop.engine.files.writing.latex import latex_table, write_latex
+from lilyhop.engine.files.writing.sizes import Page, page_for
+from lilyhop.engine.files.writing.tables import TABLE_FORMATS, as_table, pasted_text, write_table
 from lilyhop.engine.run.job import Progress
 from lilyhop.engine.run.start import start_run
+from lilyhop.engine.tables import Table
 from lilyhop.gui.background import describe
-from lilyhop.gui.export.draws_dialog import DrawsDialog
-from lilyhop.gui.export.figure import Figure, save_png
+from lilyhop.gui.export.figure import Figure, numbers_behind
+from lilyhop.gui.export.figure_dialog import FigureDialog
+from lilyhop.gui.export.marks import Sketch
+from lilyhop.gui.export.panels import Offer, offer_at, tables_in_view
+from lilyhop.gui.export.pictures import PICTURE_FORMATS, image_of, save_picture, svg_of
+from lilyhop.gui.export.recording import on_window_thread, record
 from lilyhop.gui.widgets.file_dialogs import ask_for_new_file
 from lilyhop.gui.window.actions import finish_typing
 
@@ -25,35 +37,128 @@ if TYPE_CHECKING:
 _STEPS_OF_NO_RUN = 1000
 
 
-class Exporting:
-    def __init__(self, window: "MainWindow", menu: QMenu) -> None:
-        self._window, self._menu = window, menu
-        menu.aboutToShow.connect(self._fill_menu)
-
-    def _fill_menu(self) -> None:
-        finish_typing()
-        menu = self._menu
-        menu.clear()
-        for view, figure in self._window.tab.workspace.figures().items():
-            menu.addAction(f"{figure.title} as PNG…", partial(self._figure, view, figure))
+def add_export_choices(menu: QMenu, panel: QWidget) -> None:
+    """For a panel that has a context menu of its own."""
+    if exporting := panel.window().findChild(Exporting):
         menu.addSeparator()
-        menu.addAction("Draws as CSV…", self._draws)
-        if isinstance(self._window.opened.document.model, ChainModel):
-            menu.addAction("Matrix as CSV…", self._matrix)
+        exporting.fill_for(menu, panel)
 
-    def _ask(self, what: str, kind: str, suffix: str) -> Path | None:
-        return ask_for_new_file(self._window, "Export", f"{self._window.opened.title} {what}", kind, suffix)
 
-    def _figure(self, view: str, figure: Figure) -> None:
-        if path := self._ask(view, "PNG pictures", ".png"):
-            try:
-                save_png(figure, path)
-            except InputError as error:
-                self._failed(error)
-            else:
-                self._done(path)
+class Exporting(QObject):
+    def __init__(self, window: "MainWindow", menu: QMenu) -> None:
+        super().__init__(window)
+        self._window, self._menu = window, menu
+        menu.aboutToShow.connect(self._fill_main_menu)
+        # A right click that no panel takes for itself comes up to the tabs.
+        window.tabs.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        window.tabs.customContextMenuRequested.connect(self._pop_up)
+
+    def fill_for(self, menu: QMenu, widget: QWidget | None) -> None:
+        finish_typing()
+        figures = self._window.tab.workspace.figures()
+        if offer := offer_at(widget, figures):
+            self._add_offer(menu, offer)
+        else:
+            self._add_everything(menu, figures)
+
+    def _pop_up(self, at: QPoint) -> None:
+        tabs = self._window.tabs
+        menu = QMenu(tabs)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.fill_for(menu, tabs.childAt(at))
+        menu.popup(tabs.mapToGlobal(at))
+
+    def _fill_main_menu(self) -> None:
+        finish_typing()
+        for submenu in self._menu.findChildren(QMenu, options=Qt.FindChildOption.FindDirectChildrenOnly):
+            submenu.deleteLater()
+        self._menu.clear()
+        self._add_everything(self._menu, self._window.tab.workspace.figures())
+
+    def _add_everything(self, menu: QMenu, figures: dict[str, Figure]) -> None:
+        window = self._window
+        pictures = [Offer(each.title, each, partial(_numbers_of, each)) for each in figures.values()]
+        for offers in (pictures, tables_in_view(window.tab.workspace)):
+            for offer in offers:
+                self._add_offer(menu.addMenu(offer.title.replace("&", "&&")), offer)
+            menu.addSeparator()
+        if isinstance(model := window.opened.document.model, ChainModel):
+            formats = menu.addMenu("The chain")
+            for suffix, kind in CHAIN_FORMATS.items():
+                ask = partial(self._write, "chain", kind, suffix, partial(write_chain, model))
+                formats.addAction(f"{kind}…", ask)
+        runs = window.opened.runner.status.snapshot is not None
+        menu.addAction("Draws…", self._draws)
+        menu.addAction("Animation as GIF…", partial(self._animation, figures)).setEnabled(
+            runs and bool(figures)
+        )
+        menu.addAction("Report as HTML…", self._report)
+
+    def _add_offer(self, menu: QMenu, offer: Offer) -> None:
+        if figure := offer.figure:
+            menu.addAction("Export the figure…", partial(self._figure, figure))
+            menu.addAction("Copy the figure", partial(self._copy_figure, figure))
+            menu.addSeparator()
+        if figure and (tikz := figure.tikz):
+            save = partial(
+                self._write, offer.title, "LaTeX", ".tex", lambda path, _: write_latex(tikz(), path)
+            )
+            menu.addAction("Export as TikZ…", save)
+            menu.addAction("Copy as TikZ", partial(self._copy_text, "the drawing as TikZ", tikz))
+            menu.addSeparator()
+        if numbers := offer.numbers:
+            for suffix, kind in TABLE_FORMATS.items():
+                menu.addAction(
+                    f"Export the numbers as {kind}…", partial(self._table, offer.title, numbers, suffix)
+                )
+            for text, spell in (("for a spreadsheet", pasted_text), ("as LaTeX", latex_table)):
+                copy = partial(self._copy_text, f"the numbers {text}", partial(_spelled, spell, numbers))
+                menu.addAction(f"Copy the numbers {text}", copy)
+
+    def _figure(self, figure: Figure) -> None:
+        if not _accepted(dialog := FigureDialog(self._window, figure)):
+            return
+        sketch, page, suffix, copies = dialog.sketch, dialog.page, dialog.format.currentData(), dialog.copies
+        if copies:
+            self._copy_picture(sketch, page)
+        else:
+            self._write(figure.title, PICTURE_FORMATS[suffix], suffix, partial(save_picture, sketch, page))
+
+    def _copy_figure(self, figure: Figure) -> None:
+        page = page_for(figure.size)
+        self._copy_picture(record(figure, page.layout), page)
+
+    def _copy_picture(self, sketch: Sketch, page: Page) -> None:
+        def copy(pictures: tuple[QImage, bytes]) -> None:
+            held = QMimeData()
+            held.setImageData(pictures[0])
+            held.setData("image/svg+xml", pictures[1])
+            QApplication.clipboard().setMimeData(held)
+            self._window.notice.tell("good", "Copied the figure")
+
+        self._window.work.start(
+            "Copying", lambda _: (image_of(sketch, page), svg_of(sketch, page)), copy, self._failed
+        )
+
+    def _copy_text(self, what: str, make: Callable[[], str]) -> None:
+        def copy(text: str) -> None:
+            QApplication.clipboard().setText(text)
+            self._window.notice.tell("good", f"Copied {what}")
+
+        self._window.work.start("Copying", lambda _: make(), copy, self._failed)
+
+    def _table(self, title: str, numbers: Callable[[], Table], suffix: str) -> None:
+        self._write(
+            title,
+            TABLE_FORMATS[suffix],
+            suffix,
+            lambda path, progress: write_table(numbers(), path, progress),
+        )
 
     def _draws(self) -> None:
+        from lilyhop.engine.files.writing.draws import DRAW_FORMATS, write_draws
+        from lilyhop.gui.export.draws_dialog import DrawsDialog
+
         opened = self._window.opened
         opened.runner.pause()
         document = opened.document
@@ -62,22 +167,59 @@ class Exporting:
             snapshot = opened.runner.status.snapshot
             return (snapshot and snapshot.counted) or document.run.stop_at or _STEPS_OF_NO_RUN
 
-        dialog = DrawsDialog(self._window, document, steps_so_far)
-        accepted, steps = dialog.exec(), dialog.steps
-        dialog.deleteLater()
-        if accepted and (path := self._ask("draws", "CSV tables", ".csv")):
-            self._write(path, lambda progress: write_draws(start_run(document), steps, path, progress))
+        if _accepted(dialog := DrawsDialog(self._window, document, steps_so_far)):
+            steps, thin, suffix = dialog.steps, dialog.thin, dialog.format.currentData()
+            self._write(
+                "draws",
+                DRAW_FORMATS[suffix],
+                suffix,
+                lambda path, progress: write_draws(start_run(document), steps, path, progress, thin),
+            )
 
-    def _matrix(self) -> None:
-        model = self._window.opened.document.model
-        if isinstance(model, ChainModel) and (path := self._ask("matrix", "CSV tables", ".csv")):
-            self._write(path, partial(write_matrix, model, path))
+    def _animation(self, figures: dict[str, Figure]) -> None:
+        from lilyhop.gui.export.animation import save_animation
+        from lilyhop.gui.export.animation_dialog import AnimationDialog
 
-    def _write(self, path: Path, work: Callable[[Progress], None]) -> None:
-        self._window.work.start(f"Writing {path.name}", work, lambda _: self._done(path), self._failed)
+        document = self._window.opened.document
+        if _accepted(dialog := AnimationDialog(self._window, figures)):
+            self._write("run", "GIF", ".gif", partial(save_animation, document, dialog.film))
 
-    def _done(self, path: Path) -> None:
-        self._window.notice.tell("good", f"Exported to {path}")
+    def _report(self) -> None:
+        from lilyhop.gui.export.report import save_report
+        from lilyhop.gui.kinds import document_figures
+
+        opened = self._window.opened
+        document, title, snapshot = opened.document, opened.title, opened.runner.status.snapshot
+
+        def write(path: Path, progress: Progress) -> None:
+            moment = snapshot or start_run(document).snapshot()
+            save_report(document, title, moment, document_figures(document, moment), path, progress)
+
+        self._write("report", "HTML", ".html", write)
+
+    def _write(self, what: str, kind: str, suffix: str, work: Callable[[Path, Progress], None]) -> None:
+        window = self._window
+        if path := ask_for_new_file(window, "Export", f"{window.opened.title}, {what.lower()}", kind, suffix):
+            done = partial(window.notice.tell, "good", f"Exported to {path}")
+            window.work.start(f"Writing {path.name}", partial(work, path), lambda _: done(), self._failed)
 
     def _failed(self, error: Exception) -> None:
         self._window.notice.tell("bad", "Nothing was exported", describe(error))
+
+
+def _accepted(dialog: QDialog) -> bool:
+    """The dialog can still be read, until events are next handled."""
+    accepted = dialog.exec()
+    dialog.deleteLater()
+    return bool(accepted)
+
+
+def _numbers_of(figure: Figure) -> Table:
+    numbers = figure.numbers() if figure.numbers else on_window_thread(partial(numbers_behind, figure))
+    if numbers is None:
+        raise InputError(f"{figure.title} is a picture alone.")
+    return as_table(numbers)
+
+
+def _spelled(spell: Callable[[Table], str], numbers: Callable[[], Table]) -> str:
+    return spell(numbers())

@@ -34,7 +34,7 @@ class Answers:
 
 def work_out(model: ChainModel, _: Progress = no_progress) -> Answers:
     chain = resolve_as_drawn(model)
-    heat = None if is_drawable(model) else _heat(chain)
+    heat = None if is_drawable(model) else heat_of(chain)
     hastings = _hastings(model, chain)
     chain, cut_apart = (hastings.chain, hastings.message) if hastings else (chain, None)
     try:
@@ -74,7 +74,7 @@ def _hastings(model: ChainModel, proposal: Chain) -> Hastings | None:
     return metropolis_hastings(proposal, target_weights(model)) if model.weights else None
 
 
-def _heat(chain: Chain) -> Floats:
+def heat_of(chain: Chain) -> Floats:
     block = -(-chain.size // _MOST_HEAT_CELLS)
     block_of = np.arange(chain.size) // block
     side = int(block_of[-1]) + 1

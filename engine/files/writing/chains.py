@@ -141,8 +141,9 @@ def _dot(source: _Source) -> Iterator[str]:
         yield f'  {name} [pos="{at[0]:.2f},{-at[1]:.2f}"];' if at else f"  {name};"
     for a, b, share in source.arrows():
         exact = chain.exact[a][b] if chain.exact else None
-        label = exact if exact and exact.denominator < 100 and 100 % exact.denominator else None
-        yield f'  {names[a]} -> {names[b]} [label="{label or probability_text(share)}", probability="{share!r}"];'
+        simple = exact and exact.denominator < 100 and 100 % exact.denominator
+        label = exact if simple else probability_text(share)
+        yield f'  {names[a]} -> {names[b]} [label="{label}", probability="{share!r}"];'
     yield "}"
 
 

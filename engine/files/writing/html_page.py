@@ -97,4 +97,4 @@ def _table(table: Table) -> str:
         if shown < whole
     ]
     caption = f"<figcaption>The first {' and '.join(cuts)}.</figcaption>" if cuts else ""
-    return f"<figure>{caption}<table>\n<thead>{head}</thead>\n<tbody>\n{''.join(body)}</tbody></table></figure>\n"
+    return f"<figure>{caption}<table>\n<thead>{head}</thead>\n{''.join(body)}</table></figure>\n"

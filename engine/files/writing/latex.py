@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
+from pathlib import Path
 
 from lilyhop.engine.errors import InputError
+from lilyhop.engine.files.atomic import replacing
 from lilyhop.engine.tables import Cell, Table
 
 # A page is at most 5.7 m long, and TeX's memory is fixed.
@@ -15,11 +17,36 @@ _GREEK_NAMES = (
 )
 _MATHS = {
     **dict(zip("αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΥΦΨΩ", (f"\\{n}" for n in _GREEK_NAMES.split()), strict=True)),
-    "<": "<", ">": ">", "|": "|", "\\": r"\backslash", "−": "-", "×": r"\times", "·": r"\cdot",
-    "≤": r"\le", "≥": r"\ge", "≠": r"\ne", "≈": r"\approx", "±": r"\pm", "∞": r"\infty", "√": r"\surd",
-    "→": r"\to", "←": r"\gets", "↔": r"\leftrightarrow", "⇄": r"\rightleftharpoons", "∅": r"\emptyset",
-    "↑": r"\uparrow", "↓": r"\downarrow", "°": r"^\circ", "µ": r"\mu", "✓": r"\surd", "✕": r"\times",
-    "ς": r"\varsigma", "♠": r"\spadesuit", "♥": r"\heartsuit", "♦": r"\diamondsuit", "♣": r"\clubsuit",
+    "<": "<",
+    ">": ">",
+    "|": "|",
+    "\\": r"\backslash",
+    "−": "-",
+    "×": r"\times",
+    "·": r"\cdot",
+    "≤": r"\le",
+    "≥": r"\ge",
+    "≠": r"\ne",
+    "≈": r"\approx",
+    "±": r"\pm",
+    "∞": r"\infty",
+    "√": r"\surd",
+    "→": r"\to",
+    "←": r"\gets",
+    "↔": r"\leftrightarrow",
+    "⇄": r"\rightleftharpoons",
+    "∅": r"\emptyset",
+    "↑": r"\uparrow",
+    "↓": r"\downarrow",
+    "°": r"^\circ",
+    "µ": r"\mu",
+    "✓": r"\surd",
+    "✕": r"\times",
+    "ς": r"\varsigma",
+    "♠": r"\spadesuit",
+    "♥": r"\heartsuit",
+    "♦": r"\diamondsuit",
+    "♣": r"\clubsuit",
     **{raised: f"^{plain}" for raised, plain in zip("⁰¹²³⁴⁵⁶⁷⁸⁹ⁿ", "0123456789n", strict=True)},
     **{lowered: f"_{plain}" for plain, lowered in enumerate("₀₁₂₃₄₅₆₇₈₉")},
 }
@@ -28,15 +55,30 @@ _SPELLINGS = {
     **{sign: f"{{{sign}}}" for sign in "[]*`"},  # these would continue a line break, or form a ligature
     **{sign: f"${maths}$" for sign, maths in _MATHS.items()},
     **dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "ABEZHIKMNOPTXo", strict=True)),
-    "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", '"': r"\texttt{\char34}", "…": r"\dots{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    '"': r"\texttt{\char34}",
+    "…": r"\dots{}",
     **{letter: letter for letter in "ßæÆœŒøØłŁı¡¿–—‘’“”£€§"},
 }
 _ACCENTS = {
-    "\u0300": "`", "\u0301": "'", "\u0302": "^", "\u0303": "~", "\u0304": "=", "\u0306": "u",
-    "\u0307": ".", "\u0308": '"', "\u030a": "r", "\u030b": "H", "\u030c": "v", "\u0323": "d",
-    "\u0326": "c", "\u0327": "c", "\u0328": "c",
+    "\u0300": "`",
+    "\u0301": "'",
+    "\u0302": "^",
+    "\u0303": "~",
+    "\u0304": "=",
+    "\u0306": "u",
+    "\u0307": ".",
+    "\u0308": '"',
+    "\u030a": "r",
+    "\u030b": "H",
+    "\u030c": "v",
+    "\u0323": "d",
+    "\u0326": "c",
+    "\u0327": "c",
+    "\u0328": "c",
 }
-_GLYPH = r"""% pdflatex has no glyph for some letters, and prints their numbers. XeLaTeX and LuaLaTeX print them.
+_GLYPH = r"""% pdflatex prints the number of a letter that it lacks. XeLaTeX and LuaLaTeX print the letter.
 \providecommand{\glyph}[2]{\ifdefined\Umathcode#1\else{\tiny[U+#2]}\fi}%
 """
 _FRACTION = re.compile(r"(-?)(\d+)/(\d+)(?: = \S+)?")
@@ -102,10 +144,12 @@ def with_macros(body: str) -> str:
     return _GLYPH + body if "\\glyph{" in body else body
 
 
-def latex_document(body: str) -> str:
+def write_latex(body: str, path: Path) -> None:
     """A whole document, cropped to what it holds where the standalone class is installed."""
     packages = "\\usepackage{tikz}\n" if "\\begin{tikzpicture}" in body else ""
-    return (
+    document = (
         "\\IfFileExists{standalone.cls}{\\documentclass[border=6pt]{standalone}}{\\documentclass{article}}\n"
         f"{packages}\\pagestyle{{empty}}\n\\begin{{document}}\n{body}\\end{{document}}\n"
     )
+    with replacing(path) as file:
+        file.write(document.encode())

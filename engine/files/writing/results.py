@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
+from lilyhop.engine.errors import NoAnswer
 from lilyhop.engine.numbers import probability_text
 from lilyhop.engine.tables import Cell, Table, TableColumn, listed_table
 
@@ -34,6 +35,13 @@ def result_tables(results: Mapping[str, Any]) -> dict[str, Table]:
         worded = any(value.value is None for _, value in singles)
         first["overall"] = listed_table("name", ["value"], singles, words=worded)
     return first | tables
+
+
+def one_table(results: Mapping[str, Any]) -> Table:
+    """The first that `result_tables` gives, which holds the most."""
+    for table in result_tables(results).values():
+        return table
+    raise NoAnswer(" ".join(remarks(results)) or "There are no results.")
 
 
 def remarks(results: Mapping[str, Any]) -> list[str]:

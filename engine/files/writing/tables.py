@@ -10,7 +10,7 @@ from lilyhop.engine.arrays import Floats
 from lilyhop.engine.errors import InputError
 from lilyhop.engine.files.atomic import replacing
 from lilyhop.engine.files.writing.csv_text import BYTE_ORDER_MARK, number_cell, text_cell
-from lilyhop.engine.files.writing.latex import latex_document, latex_table
+from lilyhop.engine.files.writing.latex import latex_table, write_latex
 from lilyhop.engine.files.writing.workbook import Entry, write_workbook
 from lilyhop.engine.numbers import parse_number, probability_text
 from lilyhop.engine.plots import Bars, Lines, Series
@@ -39,14 +39,20 @@ def numbers_table(corner: str, names: Sequence[str] | Floats, columns: Mapping[s
     return Table(len(names), name, made, corner)
 
 
+def grid_table(corner: str, names: Sequence[str], values: Floats) -> Table:
+    columns = [TableColumn(name, partial(_number, values[:, place])) for place, name in enumerate(names)]
+    return Table(len(names), lambda row: Cell(names[row]), columns, corner)
+
+
 def write_table(table: Table, path: Path, progress: Progress) -> None:
     suffix = path.suffix.lower()
     if suffix not in TABLE_FORMATS:
         raise InputError(f"Cannot write {path}: a table is written as {', '.join(TABLE_FORMATS)}.")
+    if suffix == ".tex":
+        write_latex(latex_table(table), path)
+        return
     with replacing(path) as file:
-        if suffix == ".tex":
-            file.write(latex_document(latex_table(table)).encode())
-        elif suffix == ".xlsx":
+        if suffix == ".xlsx":
             write_workbook(_header(table), _entries(table, progress), table.rows, file)
         else:
             file.write(BYTE_ORDER_MARK.encode())

@@ -1,0 +1,160 @@
+"""A run as a GIF, replayed from the seed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter
+
+from lilyhop.engine.errors import InputError
+from lilyhop.engine.files.atomic import replacing
+from lilyhop.engine.files.document import Document
+from lilyhop.engine.files.writing.frames import DEFAULT_SECONDS, plan_frames
+from lilyhop.engine.files.writing.sizes import Page, page_for
+from lilyhop.engine.run.job import Progress
+from lilyhop.engine.run.pacing import run_to
+from lilyhop.engine.run.start import start_run
+from lilyhop.gui.export.figure import Figure
+from lilyhop.gui.export.marks import Sketch
+from lilyhop.gui.export.recording import record
+from lilyhop.gui.kinds import document_figures
+from lilyhop.gui.theme import LIGHT, Theme, font
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+DEFAULT_WIDTH = "960"
+
+_PANEL_HEIGHT, _FOOT_HEIGHT = 400, 28
+_MOST_PIXELS = 3840 * 2160
+_PALETTE_FRAMES = 4
+
+
+@dataclass(frozen=True)
+class Film:
+    views: Sequence[str]  # side by side; none for the usual ones
+    steps: int | None
+    seconds: int = DEFAULT_SECONDS
+    size: str = DEFAULT_WIDTH
+    text: int = 100
+    theme: Theme = LIGHT
+
+
+def usual_views(figures: dict[str, Figure]) -> list[str]:
+    """Walkers on a drawing have their visits beside them."""
+    first = next(iter(figures))
+    if "visits" not in figures:
+        return [first]
+    return [first, "visits"] if figures[first].in_motion else ["visits"]
+
+
+def usual_steps(figures: dict[str, Figure]) -> int:
+    """Few enough to follow each hop, where there are hops to follow."""
+    return 20 if any(figure.in_motion for figure in figures.values()) else 1000
+
+
+def film_page(figures: Sequence[Figure], size: str, text: int = 100) -> Page:
+    page = page_for(
+        (sum(map(_panel_width, figures)), _PANEL_HEIGHT + _FOOT_HEIGHT), size or DEFAULT_WIDTH, 96, text
+    )
+    if page.pixels[0] * page.pixels[1] > _MOST_PIXELS:
+        raise InputError(f'The size "{size}" is too large for an animation. The most is 3840x2160.')
+    return page
+
+
+def save_animation(document: Document, film: Film, path: Path, progress: Progress) -> None:
+    simulation = start_run(document)
+    run_to(simulation, simulation.burn_in, lambda _: progress(0))
+    figures = document_figures(document, simulation.snapshot())
+    views, steps = film.views or usual_views(figures), film.steps or usual_steps(figures)
+    for view in views:
+        if view not in figures:
+            raise InputError(f'There is no view "{view}" to animate. The views are {", ".join(figures)}.')
+    chosen = [figures[view] for view in views]
+    page = film_page(chosen, film.size, film.text)
+    widths = [_panel_width(each) * page.layout[0] // sum(map(_panel_width, chosen)) for each in chosen]
+    smooth = any(each.in_motion for each in chosen)
+    frames = plan_frames(steps, film.seconds, page.pixels[0] * page.pixels[1], smooth=smooth)
+    shots: list[list[Sketch]] = []
+    for frame in frames:
+
+        def report(_: float = 0) -> None:
+            progress(0.5 * len(shots) / len(frames) + 0.2 * (simulation.taken - simulation.burn_in) / steps)
+
+        moved_on = not shots or simulation.taken < simulation.burn_in + frame.step
+        if moved_on:
+            run_to(simulation, simulation.burn_in + frame.step, report)
+            figures = document_figures(document, simulation.snapshot())
+        shot = []
+        for place, (view, width) in enumerate(zip(views, widths, strict=True)):
+            figure = figures[view]
+            if figure.in_motion or moved_on:
+                figure = figure.in_motion(frame.through) if figure.in_motion else figure
+                shot.append(record(figure, (width, page.layout[1] - _FOOT_HEIGHT), film.theme))
+            else:
+                shot.append(shots[-1][place])
+        shots.append(shot)
+        report()
+
+    def picture(number: int) -> "Image":
+        return _picture(shots[number], f"step {frames[number].step:,}", page, film.theme)
+
+    # One palette for all, so that nothing flickers.
+    samples = [picture((len(frames) - 1) * part // _PALETTE_FRAMES) for part in range(1, _PALETTE_FRAMES + 1)]
+    palette = _palette(samples, film.theme)
+    pictures = []
+    for number in range(len(frames)):
+        pictures.append(_in_colours(picture(number), palette, film.theme))
+        progress(0.7 + 0.25 * number / len(frames))
+    with replacing(path) as file:
+        durations = [frame.milliseconds for frame in frames]
+        pictures[0].save(
+            file, "GIF", save_all=True, append_images=pictures[1:], duration=durations, loop=0, optimize=False
+        )
+        progress(1.0)
+
+
+def _panel_width(figure: Figure) -> int:
+    return round(_PANEL_HEIGHT * min(max(figure.size[0] / figure.size[1], 1.0), 1.9))
+
+
+def _picture(shot: Sequence[Sketch], caption: str, page: Page, theme: Theme) -> "Image":
+    from PIL import Image
+
+    image = QImage(*page.pixels, QImage.Format.Format_RGBX8888)
+    image.fill(theme.card)
+    with QPainter(image) as painter:
+        painter.scale(page.pixels[0] / page.layout[0], page.pixels[1] / page.layout[1])
+        left = 0
+        for sketch in shot:
+            sketch.paint(painter, QRectF(left, 0, *sketch.size))
+            left += sketch.size[0]
+        painter.setFont(font(14))
+        painter.setPen(QColor(theme.muted))
+        foot = QRectF(14, page.layout[1] - _FOOT_HEIGHT, page.layout[0], _FOOT_HEIGHT)
+        painter.drawText(foot, Qt.AlignmentFlag.AlignVCenter, caption)
+    return Image.frombytes("RGB", page.pixels, bytes(image.constBits()), "raw", "RGBX")
+
+
+def _palette(samples: Sequence["Image"], theme: Theme) -> "Image":
+    from PIL import Image
+
+    width, height = samples[0].size
+    strip = Image.new("RGB", (width, height * len(samples)), theme.card)
+    for place, sample in enumerate(samples):
+        strip.paste(sample, (0, place * height))
+    return strip.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=1)
+
+
+def _in_colours(picture: "Image", palette: "Image", theme: Theme) -> "Image":
+    """The match is only near, so the colour that the background gets is put right afterwards."""
+    from PIL import Image, ImageColor
+
+    speck = Image.new("RGB", (1, 1), theme.card).quantize(palette=palette, dither=Image.Dither.NONE)
+    colours, place = palette.getpalette() or [], 3 * speck.tobytes()[0]
+    colours[place : place + 3] = ImageColor.getrgb(theme.card)
+    matched = picture.quantize(palette=palette, dither=Image.Dither.NONE)
+    matched.putpalette(colours)
+    return matched

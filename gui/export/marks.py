@@ -1,0 +1,88 @@
+"""A picture as a list of marks, which any thread can paint at any scale on any device."""
+
+from dataclasses import dataclass, replace
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QBrush, QFont, QImage, QPainter, QPainterPath, QPen, QTransform
+
+
+@dataclass(frozen=True)
+class Shape:
+    path: QPainterPath
+    pen: QPen
+    brush: QBrush
+
+    def paint(self, painter: QPainter) -> None:
+        painter.setPen(self.pen)
+        painter.setBrush(self.brush)
+        painter.drawPath(self.path)
+
+
+@dataclass(frozen=True)
+class Words:
+    text: str
+    start: QPointF  # on the baseline
+    end: float
+    font: QFont
+    pen: QPen
+    transform: QTransform
+
+    def paint(self, painter: QPainter) -> None:
+        painter.save()
+        painter.setTransform(self.transform, combine=True)
+        painter.setFont(self.font)
+        painter.setPen(self.pen)
+        painter.drawText(self.start, self.text)
+        painter.restore()
+
+
+@dataclass(frozen=True)
+class Shading:
+    """What is a grid of colours by nature, such as a heat map."""
+
+    image: QImage
+    area: QRectF
+    smooth: bool
+
+    def paint(self, painter: QPainter) -> None:
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, self.smooth)
+        painter.drawImage(self.area, self.image)
+
+
+Mark = Shape | Words | Shading
+
+
+@dataclass(frozen=True)
+class Layer:
+    clip: QRectF | None
+    opacity: float
+    marks: list[Mark]
+
+
+@dataclass(frozen=True)
+class Sketch:
+    title: str
+    description: str
+    size: tuple[int, int]
+    background: str | None
+    layers: list[Layer]
+
+    def transparent(self) -> "Sketch":
+        return replace(self, background=None)
+
+    def paint(self, painter: QPainter, area: QRectF) -> None:
+        painter.save()
+        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing)
+        if self.background:
+            painter.fillRect(area, self.background)
+        painter.translate(area.topLeft())
+        painter.scale(area.width() / self.size[0], area.height() / self.size[1])
+        for layer in self.layers:
+            painter.save()
+            if layer.clip is not None:
+                painter.setClipRect(layer.clip)
+            painter.setOpacity(layer.opacity)
+            for mark in layer.marks:
+                mark.paint(painter)
+            painter.restore()
+        painter.restore()

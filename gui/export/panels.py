@@ -1,0 +1,50 @@
+"""What a panel of the window has to export, found from the widget under the pointer."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+
+from PySide6.QtWidgets import QTabWidget, QWidget
+
+from lilyhop.engine.files.writing.tables import as_table
+from lilyhop.engine.tables import Table
+from lilyhop.gui.export.figure import Figure, plot_figure, shown_in
+from lilyhop.gui.widgets.table import TableView
+
+
+@dataclass(frozen=True)
+class Offer:
+    title: str
+    figure: Figure | None = None
+    numbers: Callable[[], Table] | None = None
+
+
+def offer_at(widget: QWidget | None, figures: Mapping[str, Figure]) -> Offer | None:
+    for panel in _outwards(widget):
+        for figure in figures.values():
+            if figure.shown_by and isinstance(panel, figure.shown_by):
+                return Offer(figure.title, figure, figure.numbers)
+        if offer := _own_offer(panel):
+            return offer
+    return None
+
+
+def tables_in_view(workspace: QWidget) -> list[Offer]:
+    views = (view for view in workspace.findChildren(TableView) if view.isVisible())
+    return [offer for view in views if (offer := _own_offer(view))]
+
+
+def _own_offer(panel: QWidget) -> Offer | None:
+    """It holds what the panel shows at this moment, however the run goes on."""
+    if isinstance(panel, TableView) and (table := panel.table).rows:
+        return Offer(panel.accessibleName(), numbers=lambda: table)
+    if (shown := shown_in(panel)) is not None:
+        tabs = next((each for each in _outwards(panel) if isinstance(each, QTabWidget)), None)
+        title = panel.accessibleName() or (tabs.tabText(tabs.currentIndex()) if tabs else "Plot")
+        return Offer(title, plot_figure(title, shown), lambda: as_table(shown))
+    return None
+
+
+def _outwards(widget: QWidget | None) -> Iterator[QWidget]:
+    while widget is not None:
+        yield widget
+        widget = widget.parentWidget()
