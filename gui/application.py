@@ -8,8 +8,9 @@ from pathlib import Path
 from types import TracebackType
 from typing import NoReturn
 
+import platformdirs
 from pyqtgraph.util.garbage_collector import GarbageCollector
-from PySide6.QtCore import QDir, QSettings, Qt
+from PySide6.QtCore import QByteArray, QDir, QSettings, Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
@@ -20,6 +21,7 @@ from lilyhop.gui.background import describe
 from lilyhop.gui.theme import DARK, LIGHT, Theme, font
 from lilyhop.gui.window.filing import document_path
 from lilyhop.gui.window.main_window import MainWindow
+from lilyhop.gui.window.recovery import Recovery
 
 _FIRST_EXAMPLE = "restaurant"
 
@@ -57,7 +59,10 @@ def open_window(
     first = with_positions(document or examples()[_FIRST_EXAMPLE])
     window = MainWindow(first, _chosen_theme(), document_path(source) if document and source else None)
     window.resize(window.size().boundedTo(window.screen().availableSize()))
+    if isinstance(geometry := QSettings().value("geometry"), QByteArray):
+        window.restoreGeometry(geometry)
     window.show()
+    Recovery(window, platformdirs.user_state_path("lilyhop") / "recovery").offer()
     if notes:
         window.notice.tell("info", "How the file was read", " ".join(notes))
     if speed is not None:

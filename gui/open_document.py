@@ -45,6 +45,9 @@ class OpenDocument(QObject):
         run = replace(self.document.run, **settings)
         self.edit(replace(self.document, run=run), name, continues=continues)
 
+    def mark_unsaved(self) -> None:
+        self._saved = replace(self.document)
+
     def save(self, path: Path) -> None:
         save_document(self.document, path)
         self.path, self._saved = path, self.document

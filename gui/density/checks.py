@@ -45,7 +45,7 @@ class Checks(QWidget):
         self.findings: Findings | None = None
         self._checking = Latest(self)
         self._checked: tuple[object, ...] = ()
-        self._wanted = self._checked
+        self._wanted: tuple[object, ...] = ()
         self._check_throttle, self._plot_throttle = Throttle(0.3), Throttle(0.09)
         self._plotted: dict[tuple[str, int], DensitySnapshot] = {}
         self._turn = 0

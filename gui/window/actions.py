@@ -28,6 +28,7 @@ MENUS: dict[str, tuple[Entry | None, ...]] = {
         _entry("new_chain", "&New chain", "Ctrl+N"),
         _entry("new_density", "New &density", "Ctrl+Shift+N"),
         _entry("open", "&Open…", "Ctrl+O"),
+        Entry("recent", "Open &recent", submenu=True),
         _entry("import", "&Import a table into this chain…", "Ctrl+I"),
         Entry("examples", "E&xamples", submenu=True),
         None,
@@ -75,7 +76,7 @@ MENUS: dict[str, tuple[Entry | None, ...]] = {
         _entry("slower", "S&lower", "["),
         _entry("full_speed", "F&ull speed", "Ctrl+]"),
     ),
-    "&Help": (_entry("about", "&About Lilyhop"),),
+    "&Help": (_entry("shortcuts", "&Shortcuts", "F1"), _entry("about", "&About Lilyhop")),
 }
 
 

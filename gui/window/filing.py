@@ -18,6 +18,7 @@ from lilyhop.engine.files.kinds import kind_of
 from lilyhop.engine.files.source import Opened
 from lilyhop.engine.run.settings import RunSettings
 from lilyhop.gui.widgets.file_dialogs import ask_for_file, ask_for_new_file
+from lilyhop.gui.window import recent
 from lilyhop.gui.window.actions import finish_typing
 from lilyhop.gui.window.reading import read, read_into_view
 from lilyhop.gui.window.tab import Tab
@@ -29,6 +30,8 @@ if TYPE_CHECKING:
 class Filing:
     def __init__(self, window: "MainWindow", examples_menu: QMenu) -> None:
         self._window = window
+        recent_menu = window.menu_actions.menus["recent"]
+        recent_menu.aboutToShow.connect(lambda: recent.fill_menu(recent_menu, self.open_path))
         self.commands: dict[str, Callable[[], object]] = {
             "new_chain": self.new_chain,
             "new_density": lambda: window.add_document(new_document(Density("-(x^2 + y^2)/2"))),
@@ -53,6 +56,7 @@ class Filing:
                 return
 
         def use(opened: Opened) -> None:
+            recent.remember(path)
             self._show(opened.document, document_path(path))
             then()
 
@@ -111,6 +115,7 @@ class Filing:
         except InputError as error:
             window.notice.tell("bad", "The document was not saved", str(error))
             return False
+        recent.remember(path)
         window.notice.hide()
         window.show_document()
         return True

@@ -1,12 +1,11 @@
 """The window: tabs of documents between the run controls, redrawn by one frame timer."""
 
 from collections.abc import Callable
-from importlib.metadata import version
 from pathlib import Path
 
-from PySide6.QtCore import QSettings, Qt, QTimer
+from PySide6.QtCore import QSettings, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QMainWindow, QMessageBox, QTabWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QTabWidget
 
 from lilyhop.engine.files.document import Document
 from lilyhop.gui.open_document import OpenDocument
@@ -17,6 +16,7 @@ from lilyhop.gui.widgets.cards import Notice
 from lilyhop.gui.window.actions import Actions, Commands
 from lilyhop.gui.window.exporting import Exporting
 from lilyhop.gui.window.filing import Filing
+from lilyhop.gui.window.help import show_about, show_shortcuts
 from lilyhop.gui.window.reading import read_into_view
 from lilyhop.gui.window.run_bar import RunBar
 from lilyhop.gui.window.step_bar import StepBar
@@ -28,6 +28,8 @@ _RESTING_MILLISECONDS = 40
 
 
 class MainWindow(QMainWindow):
+    closed = Signal()
+
     def __init__(self, document: Document, theme: Theme, path: Path | None = None) -> None:
         super().__init__()
         self.theme = theme
@@ -35,6 +37,7 @@ class MainWindow(QMainWindow):
         self.tabs = QTabWidget(tabsClosable=True, movable=True, tabBarAutoHide=True)
         self.tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.notice = Notice()
+        self.offer = Notice()  # a question that other notices must not replace
         self.work = WorkBar()
         self.menu_actions = Actions(self, self._offered)
         menus = self.menu_actions.menus
@@ -42,7 +45,7 @@ class MainWindow(QMainWindow):
         self.exporting = Exporting(self, menus["export"])
         self.run_bar = RunBar(lambda: self.opened, menus["examples"], menus["export"])
         self.step_bar = StepBar(lambda: self.opened)
-        self._messages = frame(column(self.notice, self.work, margins=(GAP, GAP, GAP, 0)))
+        self._messages = frame(column(self.offer, self.notice, self.work, margins=(GAP, GAP, GAP, 0)))
         parts = self.run_bar, self._messages, (self.tabs, 1), self.step_bar
         self.setCentralWidget(frame(column(*parts, spacing=0)))
         self.setAcceptDrops(True)
@@ -100,7 +103,8 @@ class MainWindow(QMainWindow):
             "skip_burn_in": self.step_bar.skip_burn_in,
             "switch_theme": self._switch_theme,
             "next_tab": lambda: self.tabs.setCurrentIndex((self.tabs.currentIndex() + 1) % self.tabs.count()),
-            "about": self._about,
+            "shortcuts": lambda: show_shortcuts(self),
+            "about": lambda: show_about(self),
         }
         if undo.canUndo():
             own["undo"] = undo.undo
@@ -119,7 +123,7 @@ class MainWindow(QMainWindow):
     def _show_frame(self) -> None:
         status = self.opened.runner.status
         self.work.show_frame()
-        self._messages.setVisible(not (self.notice.isHidden() and self.work.isHidden()))
+        self._messages.setVisible(not all(each.isHidden() for each in (self.offer, self.notice, self.work)))
         self.run_bar.show_frame(status)
         self.step_bar.show_frame(status)
         lively = self.tab.workspace.show_frame(status) or status.working
@@ -138,10 +142,6 @@ class MainWindow(QMainWindow):
         for tab in self.all_tabs:
             tab.set_theme(self.theme)
 
-    def _about(self) -> None:
-        text = f"Lilyhop {version('lilyhop')}\n\nA desktop simulator for Markov chains and MCMC."
-        QMessageBox.about(self, "About Lilyhop", text)
-
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
 
@@ -159,3 +159,5 @@ class MainWindow(QMainWindow):
         for tab in self.all_tabs:
             tab.shut()
         QSettings().setValue("last_document", str(self.opened.path or ""))
+        QSettings().setValue("geometry", self.saveGeometry())
+        self.closed.emit()
