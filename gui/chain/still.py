@@ -14,23 +14,24 @@ from lilyhop.engine.chain.edits import Ends
 from lilyhop.engine.chain.views.membership import Membership
 from lilyhop.gui.chain.painting import DrawingPainter, point
 from lilyhop.gui.chain.walkers import paint_walkers
+from lilyhop.gui.export.figure import MARGIN
 from lilyhop.gui.theme import Theme, font
 
-_MARGIN = 20
+_HALO = 12  # the shading of a class reaches past the drawing's bounds
 _LONGEST_SIDE = 6000
 _NAME_RADIUS = RADIUS - 2
 _SMALLEST_TYPE, _SMALLEST_UNBROKEN_TYPE = 4, 7
 
 
 def natural_size(drawing: Drawing) -> tuple[int, int]:
-    extent = _extent(drawing)
+    extent = _extent(drawing) + 2 * MARGIN * (1 + 1j)
     extent *= min(1, _LONGEST_SIDE / max(extent.real, extent.imag))
     return math.ceil(extent.real), math.ceil(extent.imag)
 
 
 def _extent(drawing: Drawing) -> complex:
     low, high = drawing.bounds
-    return high - low + 2 * _MARGIN * (1 + 1j)
+    return high - low + 2 * _HALO * (1 + 1j)
 
 
 class Still(QWidget):

@@ -1,5 +1,6 @@
 """A sampler's pictures and plots, for export."""
 
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
@@ -9,12 +10,16 @@ from lilyhop.engine.density.reference import Box
 from lilyhop.engine.density.snapshot import DensitySnapshot
 from lilyhop.engine.density.views import LINE_VIEWS, LineView, runs_of
 from lilyhop.engine.files.document import Document
+from lilyhop.engine.files.writing.histograms import histogram_table
 from lilyhop.engine.run.simulation import Snapshot
 from lilyhop.gui.density.checks import PlotStack
 from lilyhop.gui.density.joint_plot import JointPlot
 from lilyhop.gui.density.stage import backdrop
 from lilyhop.gui.export.figure import Figure
 from lilyhop.gui.theme import Theme
+
+# An animation shows the proposals of its first steps, before it gathers speed.
+_EXPLAINED_STEPS = 60
 
 
 def document_figures(document: Document, snapshot: Snapshot) -> dict[str, Figure]:
@@ -24,20 +29,29 @@ def document_figures(document: Document, snapshot: Snapshot) -> dict[str, Figure
 def density_figures(
     run: DensitySnapshot, box: Box | None = None, layer: Layer = "posterior", *, as_points: bool = False
 ) -> dict[str, Figure]:
-    size = (720, 700) if len(run.names) == 2 else (800, 520)
-    figures = {
-        "density": Figure("The density and the draws", partial(_joint, run, box, layer, as_points), size)
-    }
-    return figures | {
-        name: Figure(view.title, partial(_lines, view, run)) for name, view in LINE_VIEWS.items()
-    }
+    size = (620, 600) if len(run.names) == 2 else Figure.size
+    joint = partial(_joint, run, box, layer, as_points)
+    still = Figure(
+        "The density and the draws", joint, size, partial(histogram_table, run), shown_by=JointPlot
+    )
+    moving = replace(still, build=partial(joint, explained=run.counted <= _EXPLAINED_STEPS))
+    lines = {name: Figure(view.title, partial(_lines, view, run)) for name, view in LINE_VIEWS.items()}
+    return {"density": replace(still, in_motion=lambda _: moving), **lines}
 
 
-def _joint(run: DensitySnapshot, box: Box | None, layer: Layer, as_points: bool, theme: Theme) -> QWidget:
+def _joint(
+    run: DensitySnapshot,
+    box: Box | None,
+    layer: Layer,
+    as_points: bool,
+    theme: Theme,
+    *,
+    explained: bool = False,
+) -> QWidget:
     plot = JointPlot(theme)
     plot.show_target(run.reference, box)
     plot.show_backdrop(backdrop(run.reference, box, layer))
-    plot.show_run(run, explained=False, as_points=as_points)
+    plot.show_run(run, explained=explained, as_points=as_points)
     return plot
 
 

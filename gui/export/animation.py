@@ -11,6 +11,7 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from lilyhop.engine.errors import InputError
 from lilyhop.engine.files.atomic import replacing
 from lilyhop.engine.files.document import Document
+from lilyhop.engine.files.kinds import kind_of
 from lilyhop.engine.files.writing.frames import DEFAULT_SECONDS, plan_frames
 from lilyhop.engine.files.writing.sizes import Page, page_for
 from lilyhop.engine.run.job import Progress
@@ -30,6 +31,7 @@ DEFAULT_WIDTH = "960"
 _PANEL_HEIGHT, _FOOT_HEIGHT = 400, 28
 _MOST_PIXELS = 3840 * 2160
 _PALETTE_FRAMES = 4
+_USUAL_STEPS = {"chain": 20, "density": 1000, "knapsack": 20}
 
 
 @dataclass(frozen=True)
@@ -50,9 +52,8 @@ def usual_views(figures: dict[str, Figure]) -> list[str]:
     return [first, "visits"] if figures[first].in_motion else ["visits"]
 
 
-def usual_steps(figures: dict[str, Figure]) -> int:
-    """Few enough to follow each hop, where there are hops to follow."""
-    return 20 if any(figure.in_motion for figure in figures.values()) else 1000
+def usual_steps(document: Document) -> int:
+    return _USUAL_STEPS[kind_of(document.model)]
 
 
 def film_page(figures: Sequence[Figure], size: str, text: int = 100) -> Page:
@@ -68,7 +69,7 @@ def save_animation(document: Document, film: Film, path: Path, progress: Progres
     simulation = start_run(document)
     run_to(simulation, simulation.burn_in, lambda _: progress(0))
     figures = document_figures(document, simulation.snapshot())
-    views, steps = film.views or usual_views(figures), film.steps or usual_steps(figures)
+    views, steps = film.views or usual_views(figures), film.steps or usual_steps(document)
     for view in views:
         if view not in figures:
             raise InputError(f'There is no view "{view}" to animate. The views are {", ".join(figures)}.')
@@ -117,7 +118,7 @@ def save_animation(document: Document, film: Film, path: Path, progress: Progres
 
 
 def _panel_width(figure: Figure) -> int:
-    return round(_PANEL_HEIGHT * min(max(figure.size[0] / figure.size[1], 1.0), 1.9))
+    return round(_PANEL_HEIGHT * min(max(figure.size[0] / figure.size[1], 1.4), 1.9))
 
 
 def _picture(shot: Sequence[Sketch], caption: str, page: Page, theme: Theme) -> "Image":

@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
+from lilyhop.engine.files.document import Document
 from lilyhop.engine.files.writing.frames import DEFAULT_SECONDS, LEAST_SECONDS, MOST_SECONDS
 from lilyhop.engine.limits import MAX_STEPS
 from lilyhop.engine.numbers import count_text, read_count
@@ -12,11 +13,11 @@ from lilyhop.gui.theme import DARK, LIGHT
 
 
 class AnimationDialog(ExportDialog):
-    def __init__(self, parent: QWidget, figures: dict[str, Figure]) -> None:
+    def __init__(self, parent: QWidget, document: Document, figures: dict[str, Figure]) -> None:
         about = "The run is replayed from the seed. A long one starts slowly and gathers speed."
         super().__init__(parent, "Export an animation", about)
         self._figures = figures
-        self.film = Film(usual_views(figures), usual_steps(figures))
+        self.film = Film(usual_views(figures), usual_steps(document))
         titles = {view: figure.title for view, figure in figures.items()}
         first, second, *_ = *self.film.views, ""
         self.first = self.add_choice("Show", titles, first)

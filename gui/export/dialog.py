@@ -16,14 +16,14 @@ _FORM_WIDTH = 400
 
 
 class ExportDialog(QDialog):
-    def __init__(self, parent: QWidget, title: str, about: str) -> None:
+    def __init__(self, parent: QWidget, title: str, about: str, action: str = "Export…") -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
         self._form = QFormLayout(horizontalSpacing=14, verticalSpacing=8)
         self.summary = label(wrap=True)
         self.summary.setMinimumSize(_FORM_WIDTH, 52)
         self.summary.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self._export = button("Export…", self.accept, "primary")
+        self._export = button(action, self.accept, "primary")
         self._export.setDefault(True)
         self.buttons = row(None, button("Cancel", self.reject), self._export)
         heading = column(label(title, "title"), label(about, "muted", wrap=True), spacing=4)

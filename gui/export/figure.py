@@ -2,17 +2,20 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
+from lilyhop.engine.files.writing.tables import stacked_table
 from lilyhop.engine.plots import Bars, Lines
 from lilyhop.engine.tables import Table
 from lilyhop.gui.plots.bars import BarPlot
 from lilyhop.gui.plots.lines import LinePlot
 from lilyhop.gui.theme import LIGHT, Theme
+
+MARGIN = 8  # between a figure's widget and the edge of its page
 
 
 @dataclass(frozen=True)
@@ -20,7 +23,7 @@ class Figure:
     title: str
     build: Callable[[Theme], QWidget]  # a new widget with no parent, already showing its data
     size: tuple[int, int] = (600, 390)  # at which its type is the size that it has in the window
-    numbers: Callable[[], Table] | None = None  # not needed where `build` gives a BarPlot or a LinePlot
+    numbers: Callable[[], Table] | None = None  # not needed for what is made of the shared plots
     tikz: Callable[[], str] | None = None
     shown_by: type[QWidget] | None = None  # the panel of the window whose context menu offers it
     description: str = ""  # for readers who cannot see it
@@ -33,12 +36,13 @@ def plot_figure(title: str, shown: Bars | Lines) -> Figure:
 
 
 def plot_of(shown: Bars | Lines, theme: Theme) -> QWidget:
+    """An axis of states, which speaks for itself in the window, gets a title."""
     if isinstance(shown, Bars):
         plot = BarPlot(theme)
-        plot.show_bars(shown)
+        plot.show_bars(replace(shown, x_label=shown.x_label or "state"))
     else:
         plot = LinePlot(theme)
-        plot.show_lines(shown)
+        plot.show_lines(replace(shown, y_label=shown.y_label or "state" * bool(shown.y_names)))
     return plot
 
 
@@ -50,7 +54,8 @@ def numbers_behind(figure: Figure) -> Table | Bars | Lines | None:
     if figure.numbers:
         return figure.numbers()
     with built(figure, LIGHT) as widget:
-        return shown_in(widget)
+        stack = [plot.shown for plot in widget.findChildren(LinePlot) if plot.shown]
+        return stacked_table(stack) if len(stack) > 1 else stack[0] if stack else shown_in(widget)
 
 
 @contextmanager

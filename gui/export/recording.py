@@ -29,7 +29,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QGraphicsView, QWidget
 
-from lilyhop.gui.export.figure import Figure, built
+from lilyhop.gui.export.figure import MARGIN, Figure, built
 from lilyhop.gui.export.marks import Layer, Mark, Shading, Shape, Sketch, Words
 from lilyhop.gui.theme import LIGHT, Theme
 
@@ -64,7 +64,7 @@ def _record(figure: Figure, size: tuple[int, int], theme: Theme) -> Sketch:
     with built(figure, theme) as widget:
         widget.setPalette(theme.palette())
         widget.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-        widget.setFixedSize(*size)
+        widget.setFixedSize(size[0] - 2 * MARGIN, size[1] - 2 * MARGIN)
         widget.show()
         views = [
             each for each in (widget, *widget.findChildren(QGraphicsView)) if isinstance(each, QGraphicsView)
@@ -75,9 +75,11 @@ def _record(figure: Figure, size: tuple[int, int], theme: Theme) -> Sketch:
         if views:
             QWidget.grab(widget)
             QApplication.sendPostedEvents()
-        device = _Device(widget, QColor(theme.card))
+        device = _Device(size, QColor(theme.card))
         with QPainter(device) as painter:
-            QWidget.render(widget, painter, QPoint(), renderFlags=QWidget.RenderFlag.DrawChildren)
+            QWidget.render(
+                widget, painter, QPoint(MARGIN, MARGIN), renderFlags=QWidget.RenderFlag.DrawChildren
+            )
     return Sketch(figure.title, figure.description, size, theme.card, device.engine.layers)
 
 
@@ -90,10 +92,10 @@ def _without_bitmaps(view: QGraphicsView) -> None:
 
 
 class _Device(QPaintDevice):
-    def __init__(self, widget: QWidget, background: QColor) -> None:
+    def __init__(self, size: tuple[int, int], background: QColor) -> None:
         super().__init__()
         self.engine = _Engine(background)
-        self._like = QImage(widget.size(), QImage.Format.Format_Mono)
+        self._like = QImage(*size, QImage.Format.Format_Mono)
 
     def paintEngine(self) -> QPaintEngine:
         return self.engine

@@ -181,7 +181,7 @@ class Exporting(QObject):
         from lilyhop.gui.export.animation_dialog import AnimationDialog
 
         document = self._window.opened.document
-        if _accepted(dialog := AnimationDialog(self._window, figures)):
+        if _accepted(dialog := AnimationDialog(self._window, document, figures)):
             self._write("run", "GIF", ".gif", partial(save_animation, document, dialog.film))
 
     def _report(self) -> None:

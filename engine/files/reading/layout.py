@@ -17,6 +17,7 @@ from lilyhop.engine.files.reading.preview import Layout
 from lilyhop.engine.files.reading.sequences import columns_share_states, sequence_entries
 from lilyhop.engine.files.reading.table import Table
 from lilyhop.engine.files.reading.times import is_date
+from lilyhop.engine.files.reading.verbatim import verbatim_entries
 
 _ARROWS = {"->", "-->", "=>", "→"}
 
@@ -25,6 +26,8 @@ def table_entries(table: Table, job: Job) -> Entries:
     options = job.options
     if options.read_as == "sequence" or (not options.read_as and (options.by or options.order_by)):
         return sequence_entries(table, job)
+    if not (options.read_as or options.column) and (entries := verbatim_entries(table, job)):
+        return entries
     # The layout is judged on a copy of the job, because sequences find their own margins.
     trial = Job(options, preview=job.preview)
     body = _without_arrows(without_title(table, trial))

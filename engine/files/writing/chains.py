@@ -13,7 +13,13 @@ from lilyhop.engine.chain.model import ChainModel, DrawnChain
 from lilyhop.engine.chain.resolve import resolve
 from lilyhop.engine.errors import InputError
 from lilyhop.engine.files.atomic import replacing
-from lilyhop.engine.files.writing.csv_text import BYTE_ORDER_MARK, number_cell, text_cell
+from lilyhop.engine.files.writing.csv_text import (
+    BYTE_ORDER_MARK,
+    LIST_HEADER,
+    MATRIX_CORNER,
+    number_cell,
+    text_cell,
+)
 from lilyhop.engine.files.writing.workbook import Entry, write_workbook
 from lilyhop.engine.limits import MAX_DRAWN_STATES
 from lilyhop.engine.numbers import probability_text
@@ -32,8 +38,6 @@ NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 _LINES_A_WRITE = 2048
 _ARROWS_A_REPORT = 4096
-_CORNER = "from \\ to"
-_LIST_HEADER = ("from", "to", "probability")
 
 
 @dataclass(frozen=True)
@@ -84,18 +88,22 @@ def write_chain(model: ChainModel, path: Path, progress: Progress) -> None:
 def _sheet(source: _Source) -> tuple[tuple[str, ...], Iterator[tuple[Entry, ...]], int]:
     names = source.chain.names
     if source.is_square:
-        return (_CORNER, *names), ((names[state], *row) for state, row in source.square_rows()), len(names)
-    return _LIST_HEADER, ((names[a], names[b], p) for a, b, p in source.arrows()), source.chain.matrix.nnz
+        return (
+            (MATRIX_CORNER, *names),
+            ((names[state], *row) for state, row in source.square_rows()),
+            len(names),
+        )
+    return LIST_HEADER, ((names[a], names[b], p) for a, b, p in source.arrows()), source.chain.matrix.nnz
 
 
 def _csv(source: _Source) -> Iterator[str]:
     names = [text_cell(name) for name in source.chain.names]
     mark = "" if all(map(str.isascii, names)) else BYTE_ORDER_MARK
     if source.is_square:
-        yield mark + ",".join([_CORNER, *names])
+        yield mark + ",".join([MATRIX_CORNER, *names])
         yield from (",".join([names[state], *map(number_cell, row)]) for state, row in source.square_rows())
     else:
-        yield mark + ",".join(_LIST_HEADER)
+        yield mark + ",".join(LIST_HEADER)
         yield from (f"{names[a]},{names[b]},{share!r}" for a, b, share in source.arrows())
 
 

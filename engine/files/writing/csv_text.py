@@ -5,6 +5,8 @@ from collections.abc import Iterable
 
 # With the mark, spreadsheets read names such as "día" as UTF-8.
 BYTE_ORDER_MARK = "\ufeff"
+MATRIX_CORNER = "from \\ to"
+LIST_HEADER = ("from", "to", "probability")
 _NEGATIVE_NUMBER = re.compile(r"-\d+(\.\d+)?(e[+-]?\d+)?")
 # Quoting other separators too keeps a name in one cell, whichever of them a spreadsheet expects.
 _NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')

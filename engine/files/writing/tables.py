@@ -1,6 +1,7 @@
 """The numbers behind a table or a plot, for a spreadsheet or a notebook."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -32,11 +33,19 @@ def as_table(shown: Table | Bars | Lines | str) -> Table:
     return _bars_table(shown) if isinstance(shown, Bars) else _lines_table(shown)
 
 
-def numbers_table(corner: str, names: Sequence[str] | Floats, columns: Mapping[str, Floats]) -> Table:
-    """The rows are named by text or by a number."""
-    name = partial(_number, names) if isinstance(names, np.ndarray) else lambda row: Cell(names[row])
+def stacked_table(plots: Sequence[Lines]) -> Table:
+    """Plots that stand one above another share their x, and each has a y of its own."""
+    series = [
+        replace(each, label=f"{plot.y_label}, {name}")
+        for plot in plots
+        for name, each in _named(plot).items()
+    ]
+    return _lines_table(Lines(tuple(series), plots[-1].x_label, "value"))
+
+
+def numbers_table(corner: str, names: Sequence[str], columns: Mapping[str, Floats]) -> Table:
     made = [TableColumn(title, partial(_number, values)) for title, values in columns.items()]
-    return Table(len(names), name, made, corner)
+    return Table(len(names), lambda row: Cell(names[row]), made, corner)
 
 
 def grid_table(corner: str, names: Sequence[str], values: Floats) -> Table:
@@ -79,9 +88,8 @@ def _header(table: Table) -> list[str]:
 
 def _entries(table: Table, progress: Progress) -> Iterator[list[Entry]]:
     for row in range(table.rows):
-        name = table.name(row)
         cells = (_entry(column.cell(row), words=column.words) for column in table.columns)
-        yield [name.text if name.value is None else name.value, *cells]
+        yield [table.name(row).text, *cells]
         if row % 64 == 0:
             progress(row / table.rows)
 
@@ -89,7 +97,7 @@ def _entries(table: Table, progress: Progress) -> Iterator[list[Entry]]:
 def _entry(cell: Cell, *, words: bool) -> Entry:
     if cell.value is not None:
         return cell.value
-    if cell.text == "·":
+    if cell.text in ("·", "–"):
         return "" if cell.shade is None else 0.0
     # What the user typed may have a decimal comma. What Lilyhop printed has commas between thousands.
     number = None if words else parse_number(cell.typed or cell.text.replace(",", ""))
@@ -117,11 +125,7 @@ def _bars_table(bars: Bars) -> Table:
 
 def _lines_table(lines: Lines) -> Table:
     """One row for each point."""
-    drawn: dict[str, Series] = {}
-    for series in lines.series:
-        # Dots on a line add no numbers.
-        if series.label or not any(each.x is series.x and each.y is series.y for each in drawn.values()):
-            drawn[_series_name(series, drawn)] = series
+    drawn = _named(lines)
     names = [name for name, series in drawn.items() for _ in series.x]
     x = np.concatenate([np.empty(0), *(series.x for series in drawn.values())])
     y = np.concatenate([np.empty(0), *(series.y for series in drawn.values())])
@@ -131,6 +135,15 @@ def _lines_table(lines: Lines) -> Table:
     else:
         columns.append(TableColumn(lines.y_label or "y", partial(_number, y)))
     return Table(len(names), lambda row: Cell(names[row]), columns, "series")
+
+
+def _named(lines: Lines) -> dict[str, Series]:
+    drawn: dict[str, Series] = {}
+    for series in lines.series:
+        # Dots on a line add no numbers.
+        if series.label or not any(each.x is series.x and each.y is series.y for each in drawn.values()):
+            drawn[_series_name(series, drawn)] = series
+    return drawn
 
 
 def _series_name(series: Series, earlier: Mapping[str, Series]) -> str:

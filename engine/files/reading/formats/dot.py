@@ -14,6 +14,10 @@ from lilyhop.engine.files.reading.job import Job, quoted
 
 _ESCAPES = {"n": " ", "l": " ", "r": " ", "\\": "\\", '"': '"', "\n": ""}
 _NAME = re.compile(r'"(?:[^"\\]|\\.)*"|<.*>|[^:]*', re.S)  # without the port that may follow
+_QUOTED = r'"(?:[^"\\]|\\.)*+"'
+_FLAT_HEAD = re.compile(r"\s*digraph \w+ \{\s*(?:rankdir=\w+;\s*)?(?:node \[shape=circle\];)?")
+_FLAT_ATTRIBUTE = re.compile(rf"(\w+)=({_QUOTED})")
+_FLAT_STATEMENT = re.compile(rf"\s*({_QUOTED})(?: -> ({_QUOTED}))?(?: \[((?:\w+={_QUOTED}(?:, )?)*+)\])?;")
 
 
 @dataclass
@@ -55,7 +59,26 @@ class _Graph:
         return [name]
 
 
-def read_dot(text: str, job: Job) -> Entries:
+def _flat_graph(text: str) -> _Graph | None:
+    """Quoted nodes and edges, one after another, as Lilyhop writes them. pydot reads 100 of them a second."""
+    if not (head := _FLAT_HEAD.match(text)):
+        return None
+    graph, end = _Graph(), head.end()
+    while statement := _FLAT_STATEMENT.match(text, end):
+        end = statement.end()
+        attributes = {key: _text(value) for key, value in _FLAT_ATTRIBUTE.findall(statement[3] or "")}
+        source = _text(statement[1])
+        node = graph.nodes.setdefault(source, {})
+        if statement[2]:
+            graph.nodes.setdefault(target := _text(statement[2]), {})
+            graph.links.append(Link(source, target, attributes))
+        else:
+            node |= attributes
+    return graph if text[end:].strip() == "}" else None
+
+
+def _parsed_graph(text: str) -> tuple[_Graph, bool]:
+    """With whether it is undirected."""
     from pyparsing import ParseBaseException
 
     try:
@@ -72,6 +95,11 @@ def read_dot(text: str, job: Job) -> Entries:
         raise InputError(f"It holds {len(parsed)} graphs. Keep one to a file.")
     graph = _Graph()
     graph.add(parsed[0].obj_dict, {"graph": {}, "node": {}, "edge": {}})
+    return graph, parsed[0].get_type() == "graph"
+
+
+def read_dot(text: str, job: Job) -> Entries:
+    graph, undirected = (flat, False) if (flat := _flat_graph(text)) else _parsed_graph(text)
     for attributes in graph.nodes.values():
         if attributes.get("label") == r"\N":
             del attributes["label"]
@@ -83,7 +111,7 @@ def read_dot(text: str, job: Job) -> Entries:
         job.note("Skipped the unlabelled edges that are invisible or only mark the start.")
     markers -= {link.source for link in links}
     nodes = {name: node for name, node in graph.nodes.items() if name not in markers}
-    return graph_entries(nodes, links, parsed[0].get_type() == "graph", job)
+    return graph_entries(nodes, links, undirected, job)
 
 
 def _start_markers(graph: _Graph) -> set[str]:

@@ -13,6 +13,7 @@ from lilyhop.engine.files.reading.entries import check_size
 from lilyhop.engine.files.reading.job import Job, quoted
 from lilyhop.engine.files.reading.margins import MARGIN_ROWS
 from lilyhop.engine.files.reading.table import Table, check_cell_count, table_of_batches, texts_of
+from lilyhop.engine.files.writing.csv_text import LIST_HEADER, MATRIX_CORNER
 from lilyhop.engine.limits import MAX_FILE_BYTES, MAX_TRANSITIONS
 
 SEPARATORS = [",", ";", "\t", "|", " "]
@@ -86,6 +87,8 @@ def _separator(text: str, job: Job) -> str:
         if len(given) > 1 or given in '"\r\n':
             raise InputError(f"The separator is one character, or tab, space or none; not {quoted(given)}.")
         return given
+    if text.startswith((f"{MATRIX_CORNER},", ",".join(LIST_HEADER) + "\n")):
+        return ","
     import clevercsv
 
     try:
