@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lilyhop.engine.arrays import Floats
+from lilyhop.engine.arrays import Floats, Ints
 from lilyhop.engine.density import lines
 from lilyhop.engine.density.sweep import Sweep
 
@@ -25,10 +25,11 @@ class Conditional(NamedTuple):
         knot, along = _position(shares, SHARES)
         table = self.quantiles
         first, second = (table[k, knot] * (1 - along) + table[k, knot + 1] * along for k in (line, line + 1))
-        return first * (1 - across) + second * across
+        values: Floats = first * (1 - across) + second * across
+        return values
 
 
-def _position(values: Floats, knots: Floats) -> tuple[np.ndarray, Floats]:
+def _position(values: Floats, knots: Floats) -> tuple[Ints, Floats]:
     exact = np.interp(values, knots, np.arange(len(knots)))
     whole = np.minimum(exact.astype(int), len(knots) - 2)
     return whole, exact - whole

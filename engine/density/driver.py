@@ -1,13 +1,16 @@
 """The loop around a sampler's kernel: noise, steps and statistics, in blocks small enough to stay in cache.
 
-The sampler comes in as a function pointer, so this compiles once for all of them, and one call from Python
-covers any number of steps without the GIL.
+The sampler comes in as an address, so this compiles once for all of them, and one call from Python covers any
+number of steps without the GIL. numba's own function arguments would give up the GIL again on every call, to
+look that address up.
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 import numba
+from numba.extending import intrinsic
 
 from lilyhop.engine.arrays import Floats, Ints, Words
 from lilyhop.engine.compiled import inlined, lean_kernel
@@ -29,16 +32,39 @@ _AVERAGE_EVERY = 8
 _MAX_RETRIES = 200
 
 
+def _signature_of_advance(work: Any) -> Any:
+    whole = numba.types.int64
+    return numba.types.UniTuple(whole, 2)(work, whole, whole, numba.types.boolean)
+
+
+def _call_kernel(_context: Any, address: Any, work: Any, _taken: Any, _steps: Any, _tunes: Any) -> Any:
+    called = _signature_of_advance(work)
+
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        convention, form = context.call_conv, (called.return_type, called.args)
+        function = builder.inttoptr(arguments[0], convention.get_function_type(*form).as_pointer())
+        status, result = convention.call_function(builder, function, *form, arguments[1:])
+        with builder.if_then(status.is_error, likely=False):
+            convention.return_status_propagate(builder, status)
+        return result
+
+    return called.return_type(address, *called.args), generate
+
+
+_advance_at = intrinsic(_call_kernel)
+
+
 class Rig(NamedTuple):
     """What the loop needs besides the sampler's own work."""
 
     burn_in: int
+    block_steps: int
     tunes: bool
     noise_rounds: int
     noise_streams: Words
     estimates: Ints  # a formula's handle in each row
     mean_factor: Floats  # (row, lane), over the second half of burn-in
-    # For the mistake of dropping rejected steps, and otherwise empty: each lane's state, then whether it has moved.
+    # Empty unless rejected steps are dropped: each lane's state, and then whether it has moved.
     held: Floats
     held_record: Floats
     held_path: Floats
@@ -59,7 +85,7 @@ def _hold_accepted(work: Work, rig: Rig, is_last_try: bool) -> bool:
     for chain in range(work.chains):
         if held[-1, chain] == 0 and (work.trial[MOVED, chain] > 0 or is_last_try):
             held[-1, chain] = 1 + work.trial[MOVED, chain]
-            for lane in range(chain, state.shape[1], work.chains):
+            for lane in range(chain, work.lanes, work.chains):
                 for row in range(len(state)):
                     held[row, lane] = state[row, lane]
             if chain == 0:
@@ -85,7 +111,7 @@ def _average_tuning(work: Work, rig: Rig, taken: int) -> None:
     """Freeze the mean of the later factors, which is steadier than the last one."""
     samples = taken // _AVERAGE_EVERY - rig.burn_in // 2 // _AVERAGE_EVERY
     for row in range(OWN_TUNING):
-        for lane in range(work.tuning.shape[1]):
+        for lane in range(work.lanes):
             if samples > 0 and taken % _AVERAGE_EVERY == 0:
                 rig.mean_factor[row, lane] += (work.tuning[row, lane] - rig.mean_factor[row, lane]) / samples
             if samples > 0 and taken == rig.burn_in:
@@ -94,7 +120,7 @@ def _average_tuning(work: Work, rig: Rig, taken: int) -> None:
 
 @lean_kernel
 def _drive(
-    advance: Advance, work: Work, rig: Rig, tally: Tally, taken: int, end: int, export: Floats
+    advance: int, work: Work, rig: Rig, tally: Tally, taken: int, end: int, export: Floats
 ) -> tuple[int, int]:
     draws, first = work.draws, taken
     flat_draws = draws.reshape((len(draws), draws.shape[1] * draws.shape[2]))
@@ -103,14 +129,14 @@ def _drive(
         counted = taken - rig.burn_in
         tunes = rig.tunes and counted < 0
         drops = len(rig.held) > 0 and counted >= 0
-        steps = 1 if drops else min(end - taken, draws.shape[1])
+        steps = 1 if drops else min(end - taken, rig.block_steps)
         if counted >= 0:
             steps = min(steps, steps_left_in_batch(tally, counted))
         elif tunes:
             steps = min(steps, _AVERAGE_EVERY - taken % _AVERAGE_EVERY)
         for attempt in range(_MAX_RETRIES):
             fill_noise(rig.noise_streams, work.noise, steps * rig.noise_rounds)
-            costs = advance(work, taken, steps, tunes)
+            costs = _advance_at(advance, work, taken, steps, tunes)
             evaluations, divergences = evaluations + costs[0], divergences + costs[1]
             if not drops or _hold_accepted(work, rig, attempt == _MAX_RETRIES - 1):
                 break
@@ -141,10 +167,10 @@ def driver_for(
     It copies the first rows of their draws into an array shaped (row, step, chain), and returns the number of
     density evaluations and of divergences.
     """
-    whole = numba.types.int64
-    step = numba.types.UniTuple(whole, 2)(numba.typeof(work), whole, whole, numba.types.boolean)
-    arguments = (numba.types.FunctionType(step), *map(numba.typeof, (work, rig, tally)), whole, whole)
     kernels: tuple[Any, Any] = (advance, _drive)
-    kernels[0].compile(step)
-    entry = kernels[1].compile((*arguments, numba.typeof(work.draws)))
-    return lambda taken, end, export: entry(advance, work, rig, tally, taken, end, export)
+    signature = _signature_of_advance(numba.typeof(work))
+    kernels[0].compile(signature)
+    compiled = kernels[0].overloads[signature.args]
+    address = compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name)
+    entry = kernels[1].compile(tuple(map(numba.typeof, (address, work, rig, tally, 0, 0, work.draws))))
+    return partial(entry, address, work, rig, tally)

@@ -11,7 +11,7 @@ from lilyhop.engine.errors import InputError
 
 
 def with_hills(model: Density, hills: tuple[Hill, ...]) -> Density:
-    """The model as a mixture of these normals. Each one's share of the mass is in proportion to its weight."""
+    """The model as a mixture of these normals. Their shares of the mass go by their weights."""
     for number, hill in enumerate(hills, 1):
         if not all(0 < size < math.inf for size in (hill.length, hill.width, hill.weight)):
             raise InputError(f"Hill {number} needs a positive length, width and weight.")
@@ -24,7 +24,7 @@ def hill_handles(hill: Hill) -> Floats:
     """Shaped (3, 2): the centre, and the ends of its two axes at one standard deviation."""
     cosine, sine = math.cos(hill.angle), math.sin(hill.angle)
     offsets = [(0, 0), (hill.length * cosine, hill.length * sine), (-hill.width * sine, hill.width * cosine)]
-    return np.array(offsets) + np.array([hill.x, hill.y])
+    return np.array([(hill.x + across, hill.y + up) for across, up in offsets])
 
 
 def hill_outline(hill: Hill) -> Floats:

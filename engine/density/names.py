@@ -1,7 +1,6 @@
 """What each name in a model's formulas stands for: a variable, a column of data or a parameter."""
 
 import math
-from contextlib import suppress
 
 from msgspec.structs import replace
 
@@ -17,7 +16,8 @@ from lilyhop.engine.value import Parameter
 def read_formula(model: Density, text: str, over_rows: bool = False) -> Formula:
     """Parse one of the model's formulas. Only one that is summed `over_rows` may use the data."""
     columns = [column.name for column in model.data]
-    known = [each.name for each in (*model.variables, *model.parameters)] + (columns if over_rows else [])
+    known = [each.name for each in model.variables] + [each.name for each in model.parameters]
+    known += columns if over_rows else []
     formula = parse(text, known)
     for name in formula.names:
         if name in known:
@@ -40,18 +40,27 @@ def with_sliders(model: Density) -> Density:
 
     Parameters keep their values. While any formula cannot be read, none is dropped.
     """
-    fixed = [each.name for each in (*model.variables, *model.data)]
+    fixed = [each.name for each in model.variables] + [each.name for each in model.data]
     texts = [text for text in (model.formula, model.log_likelihood, *model.estimates) if text.strip()]
     old = {parameter.name: parameter for parameter in model.parameters}
-    free: list[str] = []
-    for text in texts:
-        names = tuple(old)
-        with suppress(FormulaError):
-            names = parse(text, [*fixed, *(name for name in old if len(name) == 1)]).names
-        free += [name for name in names if name not in fixed and name not in free]
+    free = _free_names(texts, fixed, [name for name in old if len(name) == 1], tuple(old))
     # Beside a slider a, the word ax is a product.
-    kept = [name for name in free if not _is_product(name, fixed, free)]
+    kept = _free_names(
+        texts, fixed, [name for name in free if not _is_product(name, fixed, free)], tuple(old)
+    )
     return replace(model, parameters=tuple(old.get(name) or parameter_at(name, 1.0) for name in kept))
+
+
+def _free_names(
+    texts: list[str], fixed: list[str], known: list[str], if_unreadable: tuple[str, ...]
+) -> list[str]:
+    found: list[str] = []
+    for text in texts:
+        try:
+            found += parse(text, [*fixed, *known]).names
+        except FormulaError:
+            found += if_unreadable
+    return [name for name in dict.fromkeys(found) if name not in fixed]
 
 
 def _is_product(name: str, fixed: list[str], free: list[str]) -> bool:

@@ -54,7 +54,7 @@ def picture(reference: Reference, box: Box | None = None, layer: Layer = "poster
     )
     lines = contour_generator(across, up, logs.T, line_type="Separate")
     # On a plateau several masses share a level, and the greatest of them is the true one.
-    distinct = {level: mass for level, mass in zip(levels[::-1], CONTOUR_MASSES[::-1], strict=True)}
+    distinct = dict(zip(levels[::-1], CONTOUR_MASSES[::-1], strict=True))
     contours = [
         Contour(
             mass,

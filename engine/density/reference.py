@@ -97,7 +97,7 @@ class Reference:
 
 
 def exact_reference(model: Density) -> Reference:
-    """Raises InputError as `compile_target` does, and for a density that is negative or has no finite integral."""
+    """Raises InputError as `compile_target` does, and for a negative or non-normalisable density."""
     return _reference(compile_target(model))
 
 

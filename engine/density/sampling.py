@@ -2,8 +2,10 @@
 
 import math
 import time
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lilyhop.engine.arrays import Floats
 from lilyhop.engine.density.driver import Rig, driver_for
@@ -19,6 +21,7 @@ from lilyhop.engine.density.starts import starting_points
 from lilyhop.engine.density.tally import FIRST_ESTIMATE_DRAWN, Tally, new_tally
 from lilyhop.engine.errors import InputError
 from lilyhop.engine.formula.program import Program
+from lilyhop.engine.run.fours import padded
 from lilyhop.engine.run.settings import RunSettings, SamplerChoice
 from lilyhop.engine.run.simulation import Column, Simulation
 from lilyhop.engine.run.streams import new_streams
@@ -54,10 +57,10 @@ class Sampling(Simulation[DensitySnapshot]):
             target.bind(target.expression.estimate(target.read_estimate(text))) for text in model.estimates
         ]
         self._plan = plan = sampler.plan(reference, self._chosen)
-        members = plan.tuning.size // len(plan.tuning)
+        members = self.members = plan.tuning.size // len(plan.tuning)
         if members * self.chains > _MAX_LANES:
             raise InputError(
-                f"{self.chains:,} chains of {members} points each are over the limit of {_MAX_LANES:,} points."
+                f"{self.chains:,} chains of {members} points are over the limit, {_MAX_LANES:,} points."
             )
         self._work, rig = _allocate(
             plan, settings, self._formula, target.dimensions, self._estimators, self._chosen
@@ -79,7 +82,7 @@ class Sampling(Simulation[DensitySnapshot]):
 
     def place(self, points: Floats) -> None:
         """Before the first step, put the chains at points shaped (axis, member, chain)."""
-        state = self._work.state
+        state = self._work.state[:, : self._work.lanes]
         state[:LOG] = points.reshape(2, -1)
         state[LOG : LOG + self._formula.outputs] = self._formula(state[X], state[Y])
         self._tally.trace[0] = state[:LOG, : self._tally.trace.shape[2]]
@@ -124,8 +127,8 @@ class Sampling(Simulation[DensitySnapshot]):
             self._reference,
             frozenset(mistake.name for mistake in self._mistakes),
             tuple(map(Move, work.record.copy())),
-            work.path.copy().T,
-            work.state[:LOG, :: self.chains].T.copy(),
+            _frozen(work.path).T,
+            work.state[:LOG, : work.lanes : self.chains].T.copy(),
         )
         return DensitySnapshot(
             chains=self.chains,
@@ -141,9 +144,14 @@ class Sampling(Simulation[DensitySnapshot]):
             evaluations=self._evaluations,
             divergences=self._divergences,
             seconds=self._seconds,
-            tally=Tally(*(array.copy() for array in self._tally)),
+            tally=Tally(*(_frozen(array) for array in self._tally)),
             last_step=last_step if self.taken else None,
         )
+
+
+def _frozen(array: NDArray[Any]) -> NDArray[Any]:
+    """A read-only copy. `copy` lets go of the GIL, and winning it back takes far longer than copying."""
+    return np.frombuffer(array.tobytes(), array.dtype).reshape(array.shape)
 
 
 def _allocate(
@@ -157,38 +165,44 @@ def _allocate(
     chains = settings.chains
     tuning = np.repeat(plan.tuning.reshape(len(plan.tuning), -1).astype(float), chains, axis=1)
     lanes = tuning.shape[1]
-    block_steps = max(1, _BLOCK_POINTS // lanes)
+    width = padded(lanes)
+    block_steps = max(1, _BLOCK_POINTS // width)
     # Two streams for each lane, dealt chain by chain, so that more chains leave the first ones as they were.
-    streams = (
-        new_streams(settings.seed, 2 * lanes)
-        .reshape(4, chains, -1, 2)
-        .transpose(3, 0, 2, 1)
-        .reshape(2, 4, lanes)
-    )
+    streams = np.ones((2, 4, width), dtype=np.uint64)
+    dealt = new_streams(settings.seed, 2 * lanes).reshape(4, chains, -1, 2)
+    streams[:, :, :lanes] = dealt.transpose(3, 0, 2, 1).reshape(2, 4, lanes)
     work = Work(
         formula=formula.handle,
         dimensions=dimensions,
         chains=chains,
+        lanes=lanes,
         options=np.array(plan.options, dtype=float),
         table=np.ascontiguousarray(plan.table),
-        state=np.zeros((SLOPE_Y + 1, lanes)),
-        trial=np.zeros((TRIAL_ROWS, lanes)),
-        tuning=tuning,
-        scratch=np.zeros([lanes if size < 0 else size for size in plan.scratch]),
+        state=np.zeros((SLOPE_Y + 1, width)),
+        trial=np.zeros((TRIAL_ROWS, width)),
+        tuning=np.pad(tuning, ((0, 0), (0, width - lanes))),
+        scratch=np.zeros([width if size < 0 else size for size in plan.scratch]),
         streams=streams[0].copy(),
-        noise=np.zeros((3, block_steps * plan.noise_rounds, lanes)),
-        draws=np.zeros((FIRST_ESTIMATE_DRAWN + len(estimators), block_steps, chains)),
+        noise=np.zeros((3, block_steps * plan.noise_rounds, width)),
+        draws=np.zeros(
+            (
+                FIRST_ESTIMATE_DRAWN + len(estimators),
+                block_steps + math.ceil((padded(chains) - chains) / chains),
+                chains,
+            )
+        ),
         record=np.zeros((2, RECORD_SIZE)),
         path=np.zeros((2, MAX_PATH)),
     )
     rig = Rig(
         burn_in=settings.burn_in,
+        block_steps=block_steps,
         tunes=plan.tunes,
         noise_rounds=plan.noise_rounds,
         noise_streams=streams[1].copy(),
         estimates=np.array([each.handle for each in estimators], dtype=np.int64).reshape(-1, 2),
-        mean_factor=np.zeros((OWN_TUNING, lanes)),
-        held=np.zeros((len(work.state) + 1 if chosen.get("drop_rejected") else 0, lanes)),
+        mean_factor=np.zeros((OWN_TUNING, width)),
+        held=np.zeros((len(work.state) + 1 if chosen.get("drop_rejected") else 0, width)),
         held_record=work.record.copy(),
         held_path=work.path.copy(),
     )

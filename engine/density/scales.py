@@ -46,4 +46,4 @@ def _trimmed_correlation(reference: Reference) -> float:
     points = reference.typical_points
     low, high = np.quantile(points, [0.002, 0.998], axis=1, keepdims=True)
     points = points[:, np.all((low <= points) & (points <= high), axis=0)]
-    return float(np.corrcoef(points)[0, 1]) if np.all(np.ptp(points, axis=1) > 0) else 0.0
+    return float(np.corrcoef(points[0], points[1])[0, 1]) if np.all(np.ptp(points, axis=1) > 0) else 0.0

@@ -97,13 +97,13 @@ class DensitySnapshot(Snapshot):
 
     @cached_property
     def kept(self) -> Floats:
-        """Evenly spaced counted draws, shaped (variable, chain, draw). There are at most 8,192, of 32 chains."""
+        """Evenly spaced counted draws, shaped (variable, chain, draw): at most 8,192, from 32 chains."""
         count = -(-self.counted // stride_for(self.counted, len(self.tally.kept)))
         return self.tally.kept[:count, : len(self.names)].transpose(1, 2, 0)
 
     @cached_property
     def histograms(self) -> tuple[Floats, ...]:
-        """For each variable, the density in each of the reference's bins. Draws out of view count in the total."""
+        """For each variable, the density in the reference's bins. Draws out of view count in the total."""
         return tuple(
             bin_counts(self.tally, axis)[1:-1] / max(self.draws, 1) / np.diff(marginal.bin_edges)
             for axis, marginal in enumerate(self.reference.marginals)
@@ -113,7 +113,7 @@ class DensitySnapshot(Snapshot):
     def joint_histogram(self) -> Floats:
         """The density in even cells across the view, indexed [x, y]. For two variables only."""
         (left, right), (bottom, top) = self.reference.view
-        return self.tally.joint_counts[1:-1, 1:-1] * (
+        return self.tally.joint_counts[1:-1, 1:-1].astype(float) * (
             CELLS**2 / (right - left) / (top - bottom) / max(self.draws, 1)
         )
 
@@ -187,7 +187,7 @@ def unrolled(ring: Floats, taken: int) -> Floats:
 
 def merged(counts: Ints, outside: int, bins: int) -> Ints:
     """Along the first axis: one bin for the `outside` entries at each end, and `bins` even ones between."""
-    starts = np.append(0, np.linspace(outside, len(counts) - outside, bins + 1, dtype=int))
+    starts = [0, *range(outside, len(counts) - outside + 1, (len(counts) - 2 * outside) // bins)]
     return np.add.reduceat(counts, starts)
 
 

@@ -71,7 +71,7 @@ def summarise(snapshot: DensitySnapshot) -> Summary:
 
 
 def estimates(snapshot: DensitySnapshot) -> tuple[Estimate, ...]:
-    """One for each of the model's estimates. The first call on a target integrates, which takes about 0.1 s."""
+    """One for each of the model's estimates. The first call on a target takes about 0.1 s."""
     found = []
     for row, text in enumerate(snapshot.estimates, FIRST_ESTIMATE):
         try:
@@ -84,7 +84,7 @@ def estimates(snapshot: DensitySnapshot) -> tuple[Estimate, ...]:
 
 
 def autocorrelations(snapshot: DensitySnapshot, most_lag: int = 60) -> Floats:
-    """Shaped (variable, chain, lag), from the last 2,048 counted steps of up to four chains. Lags start at 0."""
+    """Shaped (variable, chain, lag), from the last 2,048 counted steps of up to four chains. From lag 0."""
     latest = unrolled(snapshot.tally.latest, snapshot.taken)
     latest = latest[max(0, len(latest) - snapshot.counted) :, : len(snapshot.names)].transpose(1, 2, 0)
     if snapshot.counted < 4:

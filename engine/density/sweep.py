@@ -120,7 +120,8 @@ class Sweep:
             (inner > 1.001 * np.minimum(self.heights[:-2], self.heights[2:])) & (inner > 1e-12)
         )
         peaks = peaks[inner[peaks] >= np.maximum(self.heights[:-2], self.heights[2:])[peaks]]
-        return self.nodes[1:-1][peaks[np.argsort(-inner[peaks])]]
+        modes: Floats = self.nodes[1:-1][peaks[np.argsort(-inner[peaks])]]
+        return modes
 
     def quantiles(self, shares: ArrayLike) -> Floats:
         wanted = np.asarray(shares, dtype=float)
@@ -143,10 +144,12 @@ def sweep(
     axis = axes[outer]
     summaries = _summarise(guide, axes, outer, axis.nodes, tolerance, shares, -math.inf)
     result = Sweep(outer, axis, summaries[np.argsort(summaries[:, lines.PLACE])])
-    moments = min(2, result.moments) if math.isfinite(axis.scale) else 0
+    is_fitted = math.isfinite(axis.scale)
+    moments = min(2, result.moments) if is_fitted else 0
     for _ in range(0 if _lines_diverge(result) else panels.MAX_HALVINGS):
         nodes, logs = result.nodes, result.summaries[:, lines.LOG_MASS].copy()
-        marks = _marks(nodes, logs, tolerance)
+        # With no variance to draw nodes into heavy tails, their quantiles need a finer tolerance.
+        marks = _marks(nodes, logs, tolerance / 10 if is_fitted and moments < 2 else tolerance)
         if moments:
             marks |= _marks(nodes, logs + moments * result.log_distances, tolerance)
         places = ((nodes[:-1] + nodes[1:]) / 2)[np.repeat(marks, 2)]
@@ -160,7 +163,7 @@ def sweep(
 
 def _lines_diverge(first_look: Sweep) -> bool:
     """Whether most inner integrals have no finite value, so that refining the outer one is wasted."""
-    shares = first_look.summaries[first_look.heights > 1e-6, lines.EXTREME]
+    shares = first_look.summaries[first_look.heights > 1e-60, lines.EXTREME]
     return len(shares) > 8 and float(np.median(shares)) > DIVERGENT_SHARE
 
 

@@ -92,16 +92,13 @@ def _faults(snapshot: DensitySnapshot, summary: Summary, rhat: float, effective:
         who = "chains" if snapshot.chains > 1 else "two halves of the chain"
         yield f"The {who} disagree (R-hat {rhat:.2f}): they have not covered the same ground."
     elif snapshot.reference.is_trusted and effective >= 100:
-        mismatch = (
-            _missed_mass(snapshot, effective)
-            or _wrong_shape(snapshot, effective)
-            or _wrong_moment(snapshot, effective)
-        )
-        if mismatch:
-            yield f"The {'chains agree with each other' if snapshot.chains > 1 else 'chain looks settled'}, but {mismatch}."
+        tests = (_wrong_joint, _missed_mass, _wrong_marginal, _wrong_moment)
+        if mismatch := next(filter(None, (test(snapshot, effective) for test in tests)), ""):
+            seeming = "chains agree with each other" if snapshot.chains > 1 else "chain looks settled"
+            yield f"The {seeming}, but {mismatch}."
     if snapshot.divergences > max(2, 0.005 * snapshot.draws):
         share = _percent(snapshot.divergences / snapshot.draws)
-        yield f"{share} of the steps diverged, so sharply curved parts of the target may be missed. Try a smaller step."
+        yield f"{share} of the steps diverged, so sharp bends may be missed. Try a smaller step."
 
 
 def _joint_shares(snapshot: DensitySnapshot) -> Floats:
@@ -123,18 +120,28 @@ def _missed_mass(snapshot: DensitySnapshot, effective: float) -> str:
     return f"about {_percent(missed)} of the exact target is missed" if missed > allowed else ""
 
 
-def _wrong_shape(snapshot: DensitySnapshot, effective: float) -> str:
-    """Compares the joint distribution functions, whose last row and column are the marginals'."""
+def _excess_gaps(snapshot: DensitySnapshot, effective: float) -> Floats:
+    """Between the joint distribution functions, where chance cannot explain them, and elsewhere 0.
+
+    The last column and the last row are the marginals'.
+    """
     gaps = np.abs((_joint_shares(snapshot) - snapshot.reference.joint_shares).cumsum(axis=0).cumsum(axis=1))
-    allowed = 0.003 + snapshot.reference.joint_error / 4 + 3.2 / math.sqrt(effective)
-    for name, gap in zip(snapshot.names, (gaps[:, -1], gaps[-1]), strict=False):
-        if gap.max() > allowed:
-            return f"the histogram of {name} is not the exact one: {_percent(gap.max())} of its mass is misplaced"
-    return (
-        "the joint histogram is not the exact one, though the marginals look right"
-        if gaps.max() > allowed
-        else ""
-    )
+    return np.where(gaps > 0.003 + snapshot.reference.joint_error / 4 + 3.2 / math.sqrt(effective), gaps, 0.0)
+
+
+def _wrong_marginal(snapshot: DensitySnapshot, effective: float) -> str:
+    gaps = _excess_gaps(snapshot, effective)
+    for name, gap in zip(snapshot.names, (gaps[:, -1].max(), gaps[-1].max()), strict=False):
+        if gap:
+            return f"the histogram of {name} is not the exact one: {_percent(gap)} of its mass is misplaced"
+    return ""
+
+
+def _wrong_joint(snapshot: DensitySnapshot, effective: float) -> str:
+    gaps = _excess_gaps(snapshot, effective)
+    if gaps.any() and not (gaps[:, -1].any() or gaps[-1].any()):
+        return "the joint histogram is not the exact one, though the marginals look right"
+    return ""
 
 
 def _wrong_moment(snapshot: DensitySnapshot, effective: float) -> str:

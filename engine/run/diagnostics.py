@@ -26,8 +26,10 @@ def rank_diagnostics(draws: Floats) -> RankDiagnostics:
     halves = _split(draws)
     scores = _normal_scores(halves)
     rhat = np.fmax(_rhat(scores), _rhat(_normal_scores(np.abs(halves - np.median(halves)))))
-    tails = [_effective_size((halves <= limit).astype(float)) for limit in np.quantile(draws, [0.05, 0.95])]
-    return RankDiagnostics(float(rhat), _effective_size(scores), float(np.fmin(*tails)))
+    low, high = [
+        _effective_size((halves <= limit).astype(float)) for limit in np.quantile(draws, [0.05, 0.95])
+    ]
+    return RankDiagnostics(float(rhat), _effective_size(scores), float(np.fmin(low, high)))
 
 
 def error_of_mean(draws: Floats) -> float:
@@ -74,7 +76,8 @@ def _autocovariance(draws: Floats) -> Floats:
     length = draws.shape[1]
     padded = 1 << (2 * length - 1).bit_length()
     spectrum = np.fft.rfft(draws - draws.mean(axis=1, keepdims=True), padded)
-    return np.fft.irfft(spectrum.real**2 + spectrum.imag**2, padded)[:, :length] / length
+    products: Floats = np.fft.irfft(spectrum.real**2 + spectrum.imag**2, padded)
+    return products[:, :length] / length
 
 
 def _effective_size(draws: Floats) -> float:

@@ -13,7 +13,8 @@ from numba.extending import intrinsic
 from lilyhop.engine.arrays import Floats, Words
 from lilyhop.engine.compiled import inlined
 from lilyhop.engine.formula import vector_math
-from lilyhop.engine.run.streams import next_uniform
+from lilyhop.engine.run.fours import in_fours, uniforms
+from lilyhop.engine.run.streams import next_word
 
 # The first axis of an array of noise.
 FIRST_NORMAL, SECOND_NORMAL, EXPONENTIAL = range(3)
@@ -29,7 +30,7 @@ def _vectorisable(emit: Any) -> Any:
 
 
 def _series(first_power: int) -> Any:
-    """Of the square of an angle within an eighth of a turn: its cosine for 0, or its sine over itself for 1."""
+    """From the square of a small angle: its cosine if `first_power` is 0, or else its sine over itself."""
     coefficients = [(-1) ** term / math.factorial(2 * term + first_power) for term in range(8)]
     return _vectorisable(lambda builder, square: vector_math.polynomial(builder, square, coefficients))
 
@@ -56,11 +57,12 @@ def exponential(uniform: float) -> float:
 
 @inlined
 def fill_noise(streams: Words, noise: Floats, rounds: int) -> None:
-    """Fill the first rounds of `noise`, which is shaped (3, round, stream)."""
-    for turn in range(rounds):
-        for kind in range(3):
-            for stream in range(noise.shape[2]):
-                noise[kind, turn, stream] = next_uniform(streams, stream)
+    """Fill the first rounds of `noise`, which is shaped (3, round, stream), in fours."""
+    sources, out = in_fours(streams), in_fours(noise)
+    for stream in range(0, noise.shape[2], 4):
+        for turn in range(rounds):
+            for kind in range(3):
+                out[kind, turn, stream] = uniforms(next_word(sources, stream))
     flat = noise.reshape((3, noise.shape[1] * noise.shape[2]))
     first, second, third = flat[0], flat[1], flat[2]
     for place in range(rounds * noise.shape[2]):

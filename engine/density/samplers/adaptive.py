@@ -27,7 +27,6 @@ from lilyhop.engine.density.samplers.work import (
     Work,
     chance,
     emit,
-    log_odds,
     note_proposal,
     propose_nearby,
     settle_all,
@@ -65,9 +64,9 @@ def _advance(work: Work, taken: int, steps: int, tunes: bool) -> tuple[int, int]
             note_proposal(work, 0, work.noise[EXPONENTIAL, step, 0])
             work.record[0, OWN_RECORD] = tunes
         for lane in range(work.chains if tunes else 0):
-            excess = chance(log_odds(work, lane)) - best_walk_rate(work.dimensions)
+            excess = chance(work, lane) - best_walk_rate(work.dimensions)
             work.tuning[_SIZE, lane] *= math.exp(gain(taken + step) * excess)
-        settle_all(work, step, False)
+        settle_all(work, step, LOG)
         for lane in range(work.chains if tunes else 0):
             _learn(work, lane, taken + step)
         emit(work, step)

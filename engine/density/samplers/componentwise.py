@@ -22,7 +22,6 @@ from lilyhop.engine.density.samplers.work import (
     Work,
     chance,
     emit,
-    log_odds,
     note_proposal,
     settle_all,
 )
@@ -45,9 +44,9 @@ def _advance(work: Work, taken: int, steps: int, tunes: bool) -> tuple[int, int]
             if step == steps - 1:
                 note_proposal(work, axis, work.noise[EXPONENTIAL, turn, 0])
             for lane in range(work.chains if tunes else 0):
-                excess = chance(log_odds(work, lane)) - best_walk_rate(1)
+                excess = chance(work, lane) - best_walk_rate(1)
                 work.tuning[width, lane] *= math.exp(gain(taken + step) * excess)
-            settle_all(work, turn, False)
+            settle_all(work, turn, LOG)
             for lane in range(work.chains):
                 accepted[0, lane] = trial[MOVED, lane] = (
                     axis * accepted[0, lane] + trial[MOVED, lane] / work.dimensions

@@ -29,7 +29,7 @@ _STRETCH, _HASTINGS_POWER = range(2)  # the options
 @lean_kernel
 def _advance(work: Work, taken: int, steps: int, tunes: bool) -> tuple[int, int]:
     state, trial, chains = work.state, work.trial, work.chains
-    walkers, most = state.shape[1] // chains, work.options[_STRETCH]
+    walkers, most = work.lanes // chains, work.options[_STRETCH]
     for step in range(steps):
         # The first walker goes last, so that the others are still where it saw them when the step is shown.
         for walker in range(walkers - 1, -1, -1):
@@ -50,9 +50,9 @@ def _advance(work: Work, taken: int, steps: int, tunes: bool) -> tuple[int, int]
                 threshold = exponential(next_uniform(work.streams, lane))
                 if lane == 0 and step == steps - 1:
                     note_proposal(work, 0, threshold)
-                settle(work, lane, threshold, False)
+                settle(work.state, work.trial, lane, threshold, LOG)
         emit(work, step)
-    return steps * state.shape[1], 0
+    return steps * work.lanes, 0
 
 
 def _plan(reference: Reference, chosen: Chosen) -> Plan:

@@ -63,7 +63,7 @@ def _propose(work: Work, lane: int, axis: int) -> None:
         line += count // 2 * (table[line + count // 2, _KNOTS] <= given)
         count -= count // 2
     across = (given - table[line, _KNOTS]) / (table[line + 1, _KNOTS] - table[line, _KNOTS])
-    cauchy_share = _CAUCHY_SHARE if 0 <= across <= 1 else 0.5
+    cauchy_share = 0.0 if work.options[_FROM_OLD_POINT] else _CAUCHY_SHARE if 0 <= across <= 1 else 0.5
     across = min(max(across, 0.0), 1.0)
     scale = _knot(table, line, across, _KNOTS * 5 // 8) - _knot(table, line, across, _KNOTS * 3 // 8) + 1e-300
     uniform = next_uniform(work.streams, lane)
@@ -96,9 +96,12 @@ def _advance(work: Work, taken: int, steps: int, tunes: bool) -> tuple[int, int]
             evaluate(work.formula, work.trial, 0, work.chains, LOG)
             for lane in range(work.chains):
                 threshold = exponential(next_uniform(work.streams, lane))
+                if from_old_point:
+                    # Untested, since a rejection would bring back some of the correlation that this loses.
+                    work.trial[HASTINGS, lane], threshold = 0.0, math.inf
                 if lane == 0 and step == steps - 1:
                     note_proposal(work, axis, threshold)
-                settle(work, lane, threshold, False)
+                settle(work.state, work.trial, lane, threshold, LOG)
                 old[ACCEPTED, lane] += work.trial[MOVED, lane] / work.dimensions
                 work.trial[MOVED, lane] = old[ACCEPTED, lane]
                 if from_old_point:

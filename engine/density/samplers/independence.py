@@ -57,7 +57,7 @@ def _advance(work: Work, taken: int, steps: int, tunes: bool) -> tuple[int, int]
         evaluate(work.formula, trial, 0, work.chains, LOG)
         if step == steps - 1:
             note_proposal(work, 0, work.noise[EXPONENTIAL, step, 0])
-        settle_all(work, step, False)
+        settle_all(work, step, LOG)
         emit(work, step)
     return steps * work.chains, 0
 

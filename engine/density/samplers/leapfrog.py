@@ -1,14 +1,15 @@
-"""The two halves of a leapfrog step. Momentum is standard normal, and the factor holds the step size."""
+"""What the gradient samplers share. Momentum is standard normal, and the factor holds the step size."""
 
 import numpy as np
 
 from lilyhop.engine.arrays import Floats
 from lilyhop.engine.compiled import inlined
-from lilyhop.engine.density.native import SLOPE_X, SLOPE_Y, X, Y
+from lilyhop.engine.density.native import SLOPE_X, SLOPE_Y
 from lilyhop.engine.density.reference import Reference
 from lilyhop.engine.density.samplers.sampler import Chosen, starting_factor
 from lilyhop.engine.density.samplers.work import XX, YX, YY
 from lilyhop.engine.density.scales import local_factor
+from lilyhop.engine.run.fours import where
 
 #: An energy error beyond this means that the integrator has flown off.
 DIVERGENCE = 1000.0
@@ -41,13 +42,13 @@ def force(point: Floats, tuning: Floats, lane: int) -> tuple[float, float]:
 
 
 @inlined
-def drift(start: Floats, end: Floats, tuning: Floats, lane: int, first: float, second: float) -> None:
-    """Move by one step with this momentum."""
-    end[X, lane] = start[X, lane] + tuning[XX, lane] * first
-    end[Y, lane] = start[Y, lane] + (tuning[YX, lane] * first + tuning[YY, lane] * second)
+def kinetic_energy(first: float, second: float) -> float:
+    return (first * first + second * second) / 2
 
 
 @inlined
-def has_diverged(log_odds: float, kinetic_energy: float) -> bool:
-    """Crossing the edge of the support, at a sane speed, is an ordinary rejection."""
-    return not kinetic_energy < DIVERGENCE or -1e308 < log_odds < -DIVERGENCE
+def divergence(log_odds: float, kinetic: float) -> float:
+    """1 or 0. Crossing the edge of the support, at a sane speed, is an ordinary rejection."""
+    return where(
+        kinetic < DIVERGENCE, where(log_odds > -1e308, where(log_odds > -DIVERGENCE, 0.0, 1.0), 0.0), 1.0
+    )

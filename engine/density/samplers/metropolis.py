@@ -27,7 +27,7 @@ def _advance(work: Work, taken: int, steps: int, tunes: bool) -> tuple[int, int]
             note_proposal(work, 0, work.noise[EXPONENTIAL, step, 0])
         if tunes:
             tune_shape(work, taken + step, step)
-        settle_all(work, step, False)
+        settle_all(work, step, LOG)
         emit(work, step)
     return steps * work.chains, 0
 

@@ -10,7 +10,13 @@ from lilyhop.engine.compiled import inlined, lean_kernel
 from lilyhop.engine.density.native import LOG, SLOPE_Y, X, Y, evaluate
 from lilyhop.engine.density.reference import Reference
 from lilyhop.engine.density.samplers.explanation import Explanation, Step
-from lilyhop.engine.density.samplers.leapfrog import DIVERGENCE, drift, force, has_diverged, starting_tuning
+from lilyhop.engine.density.samplers.leapfrog import (
+    DIVERGENCE,
+    divergence,
+    force,
+    kinetic_energy,
+    starting_tuning,
+)
 from lilyhop.engine.density.samplers.sampler import (
     Chosen,
     Plan,
@@ -19,7 +25,16 @@ from lilyhop.engine.density.samplers.sampler import (
     step_setting,
 )
 from lilyhop.engine.density.samplers.tuning import gain, rescale
-from lilyhop.engine.density.samplers.work import FROM_X, FROM_Y, MAX_PATH, MOVED, OWN_RECORD, Work, emit
+from lilyhop.engine.density.samplers.work import (
+    FROM_X,
+    FROM_Y,
+    MAX_PATH,
+    MOVED,
+    OWN_RECORD,
+    Work,
+    emit,
+    stride,
+)
 from lilyhop.engine.run.normals import FIRST_NORMAL, SECOND_NORMAL
 from lilyhop.engine.run.streams import next_uniform
 
@@ -64,7 +79,7 @@ def _transition(work: Work, lane: int, step: int, records: bool) -> tuple[int, f
     state, trial, tuning, own = work.state, work.trial, work.tuning, work.scratch
     total_first = work.noise[FIRST_NORMAL, step, lane]
     total_second = work.noise[SECOND_NORMAL, step, lane] if work.dimensions == 2 else 0.0
-    energy = (total_first**2 + total_second**2) / 2 - state[LOG, lane]
+    energy = kinetic_energy(total_first, total_second) - state[LOG, lane]
     for end in range(2):
         _copy_point(state, lane, own, end)
         own[_FIRST, end], own[_SECOND, end] = total_first, total_second
@@ -79,7 +94,7 @@ def _transition(work: Work, lane: int, step: int, records: bool) -> tuple[int, f
         for leaf in range(1 << depth):
             push_first, push_second = force(trial, tuning, lane)
             first, second = first + way / 2 * push_first, second + way / 2 * push_second
-            drift(trial, trial, tuning, lane, way * first, way * second)
+            stride(trial, trial, tuning, lane, way * first, way * second)
             evaluate(work.formula, trial, lane, 1, LOG)
             push_first, push_second = force(trial, tuning, lane)
             first, second = first + way / 2 * push_first, second + way / 2 * push_second
@@ -87,10 +102,10 @@ def _transition(work: Work, lane: int, step: int, records: bool) -> tuple[int, f
             if records:
                 point = MAX_PATH // 2 + (leapfrogs - behind if end else -behind)
                 work.path[X, point], work.path[Y, point] = trial[X, lane], trial[Y, lane]
-            kinetic = (first * first + second * second) / 2
+            kinetic = kinetic_energy(first, second)
             log_weight = energy - kinetic + trial[LOG, lane]
             if not log_weight > -DIVERGENCE:
-                ending = _DIVERGED if has_diverged(log_weight, kinetic) else _LEFT_SUPPORT
+                ending = _DIVERGED if divergence(log_weight, kinetic) else _LEFT_SUPPORT
                 break
             leaf_weight = math.exp(min(log_weight, 600.0))
             chances, new_weight = chances + min(leaf_weight, 1.0), new_weight + leaf_weight

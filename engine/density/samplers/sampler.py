@@ -44,7 +44,7 @@ class Plan:
     fitted: Chosen = field(default_factory=dict)  # settings that were left alone, as fitted to the target
 
     def in_use(self, factor: Floats) -> dict[str, float]:
-        """What stands in for the settings that were left alone. The step is that of a circle of equal area."""
+        """What stands in for settings that were left alone. The step is that of a circle of equal area."""
         xx, _, yy = map(float, factor)
         return {**self.fitted, "step": (xx * yy) ** 0.5 if yy else xx} if self.tunes else dict(self.fitted)
 
@@ -84,4 +84,4 @@ def starting_factor(reference: Reference, chosen: Chosen, fitted: Floats) -> Flo
     """A step that the user has set is round, and in the units of the variables."""
     if "step" not in chosen:
         return fitted
-    return chosen["step"] * np.array([1.0, 0.0, reference.target.dimensions - 1])
+    return np.array([chosen["step"], 0.0, chosen["step"] * (reference.target.dimensions - 1)])

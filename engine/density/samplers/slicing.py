@@ -72,7 +72,7 @@ def _slice_along(work: Work, lane: int, axis: int, records: bool) -> tuple[int, 
     if records:
         note_proposal(work, axis, depth)
         work.record[axis, _MISSES] = misses
-    settle(work, lane, depth, False)
+    settle(work.state, work.trial, lane, depth, LOG)
     return widened, misses
 
 
@@ -119,8 +119,8 @@ def _explain(step: Step) -> Explanation:
         sentences.append(
             f"Then the same along a second line, at {share} times the density, {tries}."
             if axis
-            else f"Drew a level, {share} times the density here, and widened an interval until its ends lay below "
-            f"it. Found a point above the level {tries}; a miss shrinks the interval."
+            else f"Drew a level, {share} times the density here, and widened an interval until its ends "
+            f"lay below it. Found a point above the level {tries}; a miss shrinks the interval."
         )
     return Explanation(" ".join(sentences), tuple(shapes))
 

@@ -74,7 +74,7 @@ def _try_swap(work: Work, cold: int, hot: int, records: bool) -> None:
 @lean_kernel
 def _advance(work: Work, taken: int, steps: int, tunes: bool) -> tuple[int, int]:
     state, trial, base, chains = work.state, work.trial, work.scratch, work.chains
-    lanes = state.shape[1]
+    lanes = work.lanes
     for lane in range(lanes):
         base[_BASE_HERE, lane] = _log_base(work, state[X, lane], state[Y, lane])
     for step in range(steps):
@@ -90,7 +90,7 @@ def _advance(work: Work, taken: int, steps: int, tunes: bool) -> tuple[int, int]
             work.record[1, OWN_RECORD] = 0.0
         if tunes:
             tune_shape(work, taken + step, step)
-        settle_all(work, step, False)
+        settle_all(work, step, LOG)
         for lane in range(lanes):
             base[_BASE_HERE, lane] = base[int(trial[MOVED, lane]), lane]
         # Even and odd pairs take turns, which carries a point along the ladder faster than random pairs do.
@@ -124,7 +124,8 @@ def _swap_text(swap: Move) -> str:
         else f"The points at temperatures {cold:.3g} and {hot:.3g}"
     )
     outcome = "swap" if swap.is_accepted else "stay"
-    return f"{pair} try to swap. {draw_text(swap.log_odds, swap.entries[THRESHOLD])}, their ratio, so they {outcome}."
+    drawn = draw_text(swap.log_odds, swap.entries[THRESHOLD])
+    return f"{pair} try to swap. {drawn}, their ratio, so they {outcome}."
 
 
 def _explain(step: Step) -> Explanation:

@@ -3,7 +3,7 @@
 import math
 
 from lilyhop.engine.compiled import inlined
-from lilyhop.engine.density.samplers.work import OWN_TUNING, XX, YX, YY, Work, chance, log_odds
+from lilyhop.engine.density.samplers.work import OWN_TUNING, XX, YX, YY, Work, chance
 from lilyhop.engine.run.normals import FIRST_NORMAL, SECOND_NORMAL
 
 # The row of `tuning` that limits `rescale`.
@@ -33,18 +33,18 @@ def rescale(work: Work, lane: int, log_factor: float) -> None:
 def tune_size(work: Work, taken: int, rate: float) -> None:
     """Grow each lane's step if its proposal was likelier to be accepted than `rate`, or else shrink it."""
     speed = gain(taken)
-    for lane in range(work.state.shape[1]):
-        rescale(work, lane, speed * (chance(log_odds(work, lane)) - rate))
+    for lane in range(work.lanes):
+        rescale(work, lane, speed * (chance(work, lane) - rate))
 
 
 @inlined
 def tune_shape(work: Work, taken: int, turn: int) -> None:
     """The same for a random walk, but only along the direction just tried, as in Vihola's method."""
     tuning, speed, rate = work.tuning, gain(taken), best_walk_rate(work.dimensions)
-    for lane in range(tuning.shape[1]):
+    for lane in range(work.lanes):
         first = work.noise[FIRST_NORMAL, turn, lane]
         second = work.noise[SECOND_NORMAL, turn, lane] if work.dimensions == 2 else 0.0
-        growth = math.expm1(2 * speed * (chance(log_odds(work, lane)) - rate))
+        growth = math.expm1(2 * speed * (chance(work, lane) - rate))
         weight = growth / (first * first + second * second + 1e-300)
         # Multiply by the Cholesky factor of I + weight * z z'.
         along = math.sqrt(1 + weight * first * first)

@@ -1,7 +1,8 @@
 """The arrays that a sampler's kernel works on, and the parts of a step that most kernels share.
 
 A lane is one moving point. Most chains have one. An ensemble or a ladder has several members, and member m
-of chain c is lane m * chains + c, so the first lanes are always the ones whose draws count.
+of chain c is lane m * chains + c, so the first lanes are always the ones whose draws count. Arrays have
+spare lanes up to a multiple of four, which may be written and are never used.
 """
 
 import math
@@ -9,7 +10,8 @@ from typing import NamedTuple
 
 from lilyhop.engine.arrays import Floats, Words
 from lilyhop.engine.compiled import inlined
-from lilyhop.engine.density.native import LOG, SLOPE_X, SLOPE_Y, Handle, X, Y
+from lilyhop.engine.density.native import LOG, Handle, X, Y
+from lilyhop.engine.run.fours import in_fours, where
 from lilyhop.engine.run.normals import EXPONENTIAL, FIRST_NORMAL, SECOND_NORMAL
 
 # Rows of `trial` after the point's own: the log of the Hastings term, and whether it was accepted.
@@ -25,11 +27,12 @@ MAX_PATH = 2049
 
 
 class Work(NamedTuple):
-    """A kernel is `advance(work, taken, steps, tunes)`. It returns its density evaluations and divergences."""
+    """A kernel is `advance(work, taken, steps, tunes)`. It counts its evaluations and divergences."""
 
     formula: Handle
     dimensions: int
     chains: int
+    lanes: int
     options: Floats  # the sampler's own numbers
     table: Floats
     state: Floats  # (row, lane)
@@ -38,57 +41,67 @@ class Work(NamedTuple):
     scratch: Floats
     streams: Words  # for numbers that are drawn as they are needed
     noise: Floats  # (kind, round, lane), drawn beforehand
-    draws: Floats  # (row, step, chain), which the kernel fills
+    draws: Floats  # (row, step, chain), which the kernel fills in order. It has a few spare steps.
     record: Floats  # (part, entry): what the first chain did in the last step
     path: Floats  # (X or Y, point): the points that it passed on the way
 
 
 @inlined
+def stride(start: Floats, end: Floats, tuning: Floats, lane: int, first: float, second: float) -> None:
+    """Move from a point by the factor times two numbers."""
+    end[X, lane] = start[X, lane] + tuning[XX, lane] * first
+    end[Y, lane] = start[Y, lane] + (tuning[YX, lane] * first + tuning[YY, lane] * second)
+
+
+@inlined
 def propose_nearby(work: Work, turn: int) -> None:
-    """A normal step from each lane's point, shaped by its factor."""
-    state, trial, tuning, noise = work.state, work.trial, work.tuning, work.noise
-    for lane in range(state.shape[1]):
-        first, second = noise[FIRST_NORMAL, turn, lane], noise[SECOND_NORMAL, turn, lane]
-        trial[X, lane] = state[X, lane] + tuning[XX, lane] * first
-        trial[Y, lane] = state[Y, lane] + (tuning[YX, lane] * first + tuning[YY, lane] * second)
+    """A normal step from each lane's point."""
+    state, trial, tuning, noise = lanes_in_fours(work)
+    for lane in range(0, work.lanes, 4):
+        stride(state, trial, tuning, lane, noise[FIRST_NORMAL, turn, lane], noise[SECOND_NORMAL, turn, lane])
 
 
 @inlined
-def log_odds(work: Work, lane: int) -> float:
+def lanes_in_fours(work: Work) -> tuple[Floats, Floats, Floats, Floats]:
+    return in_fours(work.state), in_fours(work.trial), in_fours(work.tuning), in_fours(work.noise)
+
+
+@inlined
+def log_odds(state: Floats, trial: Floats, lane: int) -> float:
     """The log of the acceptance ratio. It is -inf or NaN for a proposal of zero density."""
-    return float(work.trial[LOG, lane] - work.state[LOG, lane] + work.trial[HASTINGS, lane])
+    odds: float = trial[LOG, lane] - state[LOG, lane] + trial[HASTINGS, lane]
+    return odds
 
 
 @inlined
-def chance(log_ratio: float) -> float:
-    return math.exp(min(log_ratio, 0.0)) if log_ratio > -700 else 0.0
+def chance(work: Work, lane: int) -> float:
+    """That the lane's proposal is accepted."""
+    odds = log_odds(work.state, work.trial, lane)
+    return math.exp(min(odds, 0.0)) if odds > -700 else 0.0
 
 
 @inlined
-def settle(work: Work, lane: int, threshold: float, with_slopes: bool) -> None:
+def settle(state: Floats, trial: Floats, lane: int, threshold: float, last_row: int) -> None:
     """The Metropolis-Hastings test, with an exponential variate as minus the log of the uniform one."""
-    state, trial = work.state, work.trial
-    accepts = log_odds(work, lane) + threshold > 0
-    trial[MOVED, lane] = accepts
-    # Chosen without a branch, which would be mispredicted half the time.
-    source = trial if accepts else state
-    state[X, lane], state[Y, lane], state[LOG, lane] = source[X, lane], source[Y, lane], source[LOG, lane]
-    if with_slopes:
-        state[SLOPE_X, lane], state[SLOPE_Y, lane] = source[SLOPE_X, lane], source[SLOPE_Y, lane]
+    accepts = trial[MOVED, lane] = log_odds(state, trial, lane) + threshold > 0
+    for row in range(last_row + 1):
+        state[row, lane] = where(accepts, trial[row, lane], state[row, lane])
 
 
 @inlined
-def settle_all(work: Work, turn: int, with_slopes: bool) -> None:
-    for lane in range(work.state.shape[1]):
-        settle(work, lane, work.noise[EXPONENTIAL, turn, lane], with_slopes)
+def settle_all(work: Work, turn: int, last_row: int) -> None:
+    state, trial, _, noise = lanes_in_fours(work)
+    for lane in range(0, work.lanes, 4):
+        settle(state, trial, lane, noise[EXPONENTIAL, turn, lane], last_row)
 
 
 @inlined
 def emit(work: Work, step: int) -> None:
-    state, draws = work.state, work.draws
-    for chain in range(work.chains):
+    state, trial, draws = in_fours(work.state), in_fours(work.trial), in_fours(work.draws)
+    # Spare lanes spill into the next step, which then overwrites them.
+    for chain in range(0, work.chains, 4):
         draws[X, step, chain], draws[Y, step, chain] = state[X, chain], state[Y, chain]
-        draws[LOG, step, chain], draws[ACCEPTED, step, chain] = state[LOG, chain], work.trial[MOVED, chain]
+        draws[LOG, step, chain], draws[ACCEPTED, step, chain] = state[LOG, chain], trial[MOVED, chain]
 
 
 @inlined

@@ -1,0 +1,173 @@
+from math import erfc, exp, lgamma, log, pi, sqrt
+
+import numpy as np
+import pytest
+from densities import BANANA, BIOASSAY, COIN, FUNNEL, NORMAL, SKEWED, TWO_MODES, density, table
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy import stats
+
+from lilyhop.engine.density.expectations import exact_expectation
+from lilyhop.engine.density.model import Density, Variable
+from lilyhop.engine.density.reference import exact_reference
+from lilyhop.engine.errors import InputError, NoAnswer
+from lilyhop.engine.value import Parameter
+
+ACCURACY = 1e-3
+
+
+@pytest.mark.parametrize(
+    ("model", "total", "means", "sds"),
+    [
+        (BANANA, 4 * pi, (0, 0), (2, sqrt(3))),
+        (FUNNEL, 6 * pi, (0, 0), (exp(9 / 4), 3)),
+        (TWO_MODES, 2 * pi, (2, 2), (3.5, 3.5)),
+        (SKEWED, 1 / 15, (3, 2 / 7), (sqrt(3), sqrt(10 / 392))),
+        (COIN, 1 / 1320, (2 / 3,), (sqrt(2 / 117),)),
+        (density("(1 + (x²+y²)/3)^(-5/2)"), 2 * pi, (0, 0), (sqrt(3), sqrt(3))),
+        (density("(x-1000)^2 + (y+777)^2 < 0.01"), pi / 100, (1000, -777), (0.05, 0.05)),
+        (density("0.99 < x^2+y^2 < 1"), pi / 100, (0, 0), (sqrt(0.4975),) * 2),
+        (density("sqrt(1 - x^2 - y^2)"), 2 * pi / 3, (0, 0), (sqrt(0.2),) * 2),
+        (density("max(0, 1 - |x-50| - |y|)"), 2 / 3, (50, 0), (sqrt(0.1),) * 2),
+        (density("x^-0.9 exp(-x)", x=(0, None)), exp(lgamma(0.1)), (0.1,), (sqrt(0.1),)),
+        (density("1/sqrt(x(1-x)y(1-y))", (0, 1), (0, 1)), pi**2, (0.5, 0.5), (sqrt(1 / 8),) * 2),
+        (
+            density("exp(-x²/2-y²/2) + 1e6 exp(-((x-2.2)²+y²)/2e-6)"),
+            4 * pi,
+            (1.1, 0),
+            (sqrt(1.71), sqrt(0.5)),
+        ),
+        (density("(x^2 - 2xy + y^2) exp(-x^2-y^2)"), pi, (0, 0), (1, 1)),
+        (Density("-(hypot(x, y) - 3)^2/2e-4"), 0.06 * pi * sqrt(2 * pi), (0, 0), (sqrt(4.5),) * 2),
+        (Density("-(1-x)^2 - 100(y-x^2)^2"), pi / 10, (1, 1.5), (sqrt(0.5), sqrt(2.505))),
+    ],
+    ids=lambda value: getattr(value, "formula", ""),
+)
+def test_awkward_targets(model, total, means, sds):
+    reference = exact_reference(model)
+    assert reference.log_normalizer == pytest.approx(log(total), abs=ACCURACY)
+    assert reference.outside < 0.03
+    for marginal, mean, sd in zip(reference.marginals, means, sds, strict=True):
+        assert marginal.mean == pytest.approx(mean, abs=ACCURACY * sd)
+        assert marginal.sd == pytest.approx(sd, rel=ACCURACY)
+
+
+@settings(derandomize=True, max_examples=40, deadline=None)
+@given(
+    st.tuples(st.floats(-1e6, 1e6), st.floats(-1e6, 1e6)),
+    st.tuples(st.floats(-8, 8), st.floats(-8, 8)),
+    st.floats(-0.9999, 0.9999),
+)
+def test_any_normal_is_found(offsets, exponents, correlation):
+    sds = 10 ** np.array(exponents)
+    means = np.array(offsets) * sds
+    values = zip("abstr", (*means, *sds, correlation), strict=True)
+    formula = "normal_lpdf(x, a, s) + normal_lpdf(y, b + r*t*(x-a)/s, t*sqrt(1-r^2))"
+    reference = exact_reference(
+        Density(formula, parameters=tuple(Parameter(name, float(value), 0, 1) for name, value in values))
+    )
+    assert (reference.log_normalizer, reference.correlation) == pytest.approx((0, correlation), abs=ACCURACY)
+    for marginal, mean, sd in zip(reference.marginals, means, sds, strict=True):
+        assert (np.array(marginal.interval) - mean) / sd == pytest.approx([-1.959964, 1.959964], abs=ACCURACY)
+
+
+def test_bins_and_curves():
+    reference = exact_reference(SKEWED)
+    exact = []
+    for marginal, law in zip(reference.marginals, (stats.gamma(3), stats.beta(2, 5)), strict=True):
+        exact.append(np.diff(law.cdf(marginal.bin_edges), prepend=0, append=1))
+        assert marginal.bin_shares == pytest.approx(exact[-1], abs=1e-5)
+        assert marginal.curve[:, 1] == pytest.approx(law.pdf(marginal.curve[:, 0]), rel=ACCURACY, abs=1e-12)
+    assert np.abs(reference.joint_shares - np.outer(*exact)).sum() < ACCURACY
+    assert reference.outside == pytest.approx(1 - exact[0][1:-1].sum() * exact[1][1:-1].sum(), abs=1e-5)
+
+
+def test_posteriors():
+    a, b = exact_reference(BIOASSAY).marginals
+    assert (a.mean, b.mean, a.sd, b.sd) == pytest.approx((1.31471, 11.63556, 1.10208, 5.77309), rel=ACCURACY)
+    data = np.random.default_rng(1).normal(1e6, 2, 100_000)
+    variables = (Variable("mu"), Variable("sigma", 0))
+    model = Density(
+        "-log(sigma)", variables=variables, log_likelihood="normal_lpdf(d, mu, sigma)", data=table(d=data)
+    )
+    expected = stats.t.interval(0.95, len(data) - 1, data.mean(), stats.sem(data))
+    assert exact_reference(model).marginals[0].interval == pytest.approx(
+        expected, abs=ACCURACY * stats.sem(data)
+    )
+
+
+def test_a_costly_posterior_is_as_accurate():
+    data = np.random.default_rng(2).standard_t(4, 600)
+    model = Density(
+        "0",
+        variables=(Variable("x"), Variable("y", 0)),
+        log_likelihood="student_t_lpdf(d, 4, x, y)",
+        data=table(d=data),
+    )
+    x, y = np.meshgrid(np.linspace(-0.4, 0.4, 60), np.linspace(0.65, 1.45, 60))
+    logs = stats.t.logpdf(data[:, None, None], 4, x, y).sum(axis=0)
+    weights = np.exp(logs - logs.max())
+    for marginal, grid in zip(exact_reference(model).marginals, (x, y), strict=True):
+        mean = np.average(grid, weights=weights)
+        assert marginal.mean == pytest.approx(mean, abs=ACCURACY * marginal.sd)
+        assert marginal.sd == pytest.approx(
+            np.average((grid - mean) ** 2, weights=weights) ** 0.5, rel=ACCURACY
+        )
+
+
+@pytest.mark.parametrize(
+    ("freedom", "has_mean", "has_sd"), [(1, False, False), (2, True, False), (2.5, True, True)]
+)
+def test_missing_moments_are_named(freedom, has_mean, has_sd):
+    reference = exact_reference(density(f"(1 + (x^2+y^2)/{freedom})^(-{freedom}/2 - 1)"))
+    x = reference.marginals[0]
+    assert (x.mean is not None, x.sd is not None, not reference.notes) == (has_mean, has_sd, has_sd)
+    assert x.interval == pytest.approx(stats.t.interval(0.95, freedom), rel=ACCURACY)
+
+
+def test_too_much_detail_gives_no_numbers():
+    reference = exact_reference(density("exp(-x^2)(1 + sin(1e5x))"))
+    assert (reference.is_trusted, reference.log_normalizer, reference.marginals[0].mean) == (
+        False,
+        None,
+        None,
+    )
+    assert "cannot be trusted" in reference.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("model", "words"),
+    [
+        (density("exp(-x^2)/(1+exp(-y))"), "normalised.* y goes far"),
+        (density("1/(1+x^2+y^2)"), "normalised"),
+        (density("1"), "normalised"),
+        (Density("-(x-y)^2"), "normalised"),
+        (Density("x^2 + y^2"), "normalised"),
+        (density("1/(1-x)", (0, 1)), "near x = 1"),
+        (density("1/(xy)", (0, 1), (0, 1)), "normalised"),
+        (density("exp(-x^2)/|x-0.3|"), "near x = 0.3"),
+        (density("x exp(-x^2-y^2)"), "negative"),
+        (density("exp(-x^2-y^2) - 0.001"), "negative"),
+        (density("(x+10) exp(-x^2)"), "negative"),
+        (density("x > 2", (0, 1)), "zero or undefined everywhere"),
+        (Density("-x^2 + 9^9^9^9"), "too large"),
+    ],
+    ids=lambda value: getattr(value, "formula", ""),
+)
+def test_refusals(model, words):
+    with pytest.raises(InputError, match=words):
+        exact_reference(model)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [("x > 8", erfc(7 / sqrt(2)) / 2), ("x*y", -0.4), ("exp(y)", 1), ("x - 1", 0), ("-3", -3)],
+)
+def test_expectations(text, expected):
+    assert exact_expectation(exact_reference(NORMAL), text) == pytest.approx(expected, rel=ACCURACY, abs=0)
+
+
+@pytest.mark.parametrize("text", ["log(x)", "1/x", "exp(x^2)"])
+def test_missing_expectations(text):
+    with pytest.raises(NoAnswer, match="does not exist"):
+        exact_expectation(exact_reference(NORMAL), text)
