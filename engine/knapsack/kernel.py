@@ -1,0 +1,158 @@
+"""The steps of a search. Each takes the same time, however many items there are.
+
+Here items are numbered in order of weight, so that a swap can look for a partner of much the same weight.
+One more, with no value and no weight, stands for no item.
+"""
+
+import math
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lilyhop.engine.arrays import Ints, Words
+from lilyhop.engine.compiled import inlined, kernel
+from lilyhop.engine.run.streams import next_word
+
+# A chain's totals, and the first of what is logged for each step.
+VALUE, WEIGHT, BEST, ACCEPTED = range(4)
+TOTALS = 4
+ENTERING, LEAVING = 4, 5
+LOGGED = 6
+
+_REACHES = 1024
+_BLOCK = 256
+_DRAW = 2**32 - 1
+_CELL_BITS = 10
+# A move is accepted if its loss over the temperature is below -log(u). These bracket that by u's first bits.
+_LIMITS = np.append(np.inf, -np.log(np.arange(1, 2**_CELL_BITS + 1) / 2**_CELL_BITS))
+
+Flags = NDArray[np.uint8]
+
+
+@lru_cache(maxsize=4)
+def swap_reaches(size: int, lightening: float) -> Ints:
+    """How many places heavier the item that leaves is: near and far alike, on a logarithmic scale."""
+    count = round(_REACHES * lightening)
+    lighter, heavier = (np.geomspace(1, size, each, endpoint=False) for each in (count, _REACHES - count))
+    return np.concatenate([lighter, -heavier]).astype(np.int64)
+
+
+@kernel
+def search_steps(
+    values: Ints,
+    weights: Ints,
+    capacity: int,
+    reaches: Ints,
+    coldness: float,
+    steps: int,
+    streams: Words,
+    totals: Ints,
+    sacks: Flags,
+    bests: Flags,
+    bins_per_value: float,
+    visits: Ints,
+    draws: Ints,
+) -> tuple[int, int, float, bool]:
+    """Returns the first chain's last step: the items proposed in and out, the draw, and whether it moved.
+
+    With no `reaches` there are no swaps. `draws`, unless it is empty, takes the log as (step, chain, entry).
+    """
+    words = np.zeros(_BLOCK, dtype=np.int64)
+    # In an array, so that the compiler cannot turn them back into branches.
+    masks = -np.arange(2)
+    log = np.zeros((LOGGED, _BLOCK), dtype=np.int64)
+    bins = np.zeros(_BLOCK, dtype=np.uint64)
+    count = 1
+    for chain in range(len(totals) - 1, -1, -1):
+        sack, total = sacks[chain], totals[chain]
+        # Several short loops over a block are faster than one long one, whose loads wait for its stores.
+        for first in range(0, steps, _BLOCK):
+            count = min(_BLOCK, steps - first)
+            for step in range(count):
+                words[step] = next_word(streams, _at(chain))  # type: ignore[arg-type]
+            best_before = total[BEST]
+            _move(values, weights, capacity, reaches, coldness, count, words, masks, total, sack, log)
+            if total[BEST] > best_before:
+                _keep_best(sack, bests[chain], log, count)
+            for step in range(count):
+                bins[step] = np.int64((log[VALUE, step] + 0.5) * bins_per_value)
+            for step in range(count):
+                visits[bins[step]] += 1
+            for step in range(count if len(draws) else 0):
+                for entry in range(LOGGED):
+                    draws[first + step, chain, entry] = log[entry, step]
+    last = count - 1
+    return log[ENTERING, last], log[LEAVING, last], _uniform(words[last]), log[ACCEPTED, last] != 0
+
+
+@inlined
+def _move(
+    values: Ints,
+    weights: Ints,
+    capacity: int,
+    reaches: Ints,
+    coldness: float,
+    count: int,
+    words: Ints,
+    masks: Ints,
+    total: Ints,
+    sack: Flags,
+    log: Ints,
+) -> None:
+    """Outcomes are hard to foresee, so they are applied with `masks` and not branched on."""
+    nothing = len(values) - 1
+    value, weight, best, moves = total[VALUE], total[WEIGHT], total[BEST], total[ACCEPTED]
+    for step in range(count):
+        # 22 bits choose the item, 10 its neighbour, and 32 are the draw. An item that is proposed a little
+        # more often than another changes no stationary share, since a flip is its own reverse.
+        word = words[step]
+        item = neighbour = (word >> 42 & 0x3FFFFF) * nothing >> 22
+        inside = np.int64(sack[_at(item)])
+        partner, swaps = nothing, np.int64(0)
+        if len(reaches):
+            reach = reaches[_at(word >> 32 & _REACHES - 1)] * (1 - 2 * inside)
+            neighbour += reach & masks[_at(_at(item + reach) < _at(nothing))]
+            swaps = np.int64(sack[_at(neighbour)]) ^ inside
+            partner += (neighbour - nothing) * swaps
+        entering = item + (partner - item) * inside
+        leaving = item + partner - entering
+        gain = values[_at(entering)] - values[_at(leaving)]
+        load = weights[_at(entering)] - weights[_at(leaving)]
+        loss, cell = -gain * coldness, (word & _DRAW) >> 32 - _CELL_BITS
+        willing = loss <= _LIMITS[_at(cell + 1)]
+        if (loss < _LIMITS[_at(cell)]) != willing:
+            willing = _uniform(word) < math.exp(-loss)
+        mask = masks[_at(willing & (weight + load <= capacity))]
+        accepted = mask & 1
+        value, weight = value + (gain & mask), weight + (load & mask)
+        best, moves = max(best, value), moves + accepted
+        sack[_at(neighbour)] = inside ^ swaps ^ accepted & swaps
+        sack[_at(item)] = inside ^ accepted
+        log[VALUE, step], log[WEIGHT, step], log[BEST, step] = value, weight, best
+        log[ACCEPTED, step], log[ENTERING, step], log[LEAVING, step] = accepted, entering, leaving
+    total[VALUE], total[WEIGHT], total[BEST], total[ACCEPTED] = value, weight, best, moves
+
+
+@inlined
+def _keep_best(sack: Flags, best: Flags, log: Ints, count: int) -> None:
+    """The sack as it was when the block first reached its best value."""
+    for item in range(len(sack)):
+        best[item] = sack[item]
+    step = count - 1
+    while step and log[BEST, step - 1] == log[BEST, step]:
+        if log[ACCEPTED, step]:
+            best[log[ENTERING, step]], best[log[LEAVING, step]] = 0, 1
+        step -= 1
+
+
+@inlined
+def _uniform(word: int) -> float:
+    return ((word & _DRAW) + 0.5) * 2.0**-32
+
+
+@inlined
+def _at(index: Any) -> np.uint64:
+    """An index that is known not to be negative needs no check for that."""
+    return np.uint64(index)

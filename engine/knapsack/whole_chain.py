@@ -1,0 +1,79 @@
+"""A small knapsack's search as an ordinary chain, with a state for each choice that fits."""
+
+from itertools import groupby
+
+from lilyhop.engine.chain.model import Arrow, DrawnChain, State
+from lilyhop.engine.files.document import Document
+from lilyhop.engine.knapsack.moves import Schedule, fitted_temperatures
+from lilyhop.engine.knapsack.problem import Problem
+from lilyhop.engine.knapsack.stationary import feasible_choices
+from lilyhop.engine.numbers import exact_text
+from lilyhop.engine.run.settings import RunSettings
+from lilyhop.engine.value import Parameter
+
+MOST_DRAWN_ITEMS = 6
+_LONGEST_STATE_NAME = 16
+
+
+def whole_chain(problem: Problem, schedule: Schedule, title: str) -> Document:
+    """Annealing is no single chain, so it gives the Metropolis chain, with a slider for the temperature."""
+    choices = sorted(feasible_choices(problem)[0].tolist(), key=lambda bits: (bits.bit_count(), bits))
+    weighs_value = schedule.way != "walk"
+    arrows = [arrow for bits in choices for arrow in _arrows(problem, bits, choices, weighs_value)]
+    names = _names(problem, choices)
+    positions = _positions(choices)
+    states = tuple(State(bits, names[place], positions[bits]) for place, bits in enumerate(choices))
+    temperature = (
+        schedule.hot if schedule.way == "metropolis" else fitted_temperatures(problem)["temperature"]
+    )
+    slider = Parameter("T", temperature, temperature / 10, temperature * 4)
+    has_slider = any("T" in arrow.text for arrow in arrows)
+    note = f"Each state is a choice that fits, and each step tries one of the {problem.size} items. "
+    note += (
+        "Taking out an item of value v is accepted with the chance exp(−v/T), so the stationary share of a "
+        "choice is proportional to exp(value/T)."
+        if weighs_value
+        else "Every arrow is as likely as its reverse, so the stationary distribution is uniform."
+    )
+    if schedule.anneals:
+        note += " Annealing lowers T as it goes, and also swaps items, which is not drawn here."
+    model = DrawnChain(states=states, arrows=tuple(arrows), parameters=(slider,) * has_slider)
+    return Document(title=f"{title}: the whole chain", note=note, model=model, run=RunSettings(chains=1))
+
+
+def _arrows(problem: Problem, bits: int, choices: list[int], weighs_value: bool) -> list[Arrow]:
+    arrows, may_stay = [], False
+    for item, value in enumerate(problem.exact_values):
+        if (target := bits ^ 1 << item) not in choices:
+            may_stay = True
+        elif target < bits and weighs_value and value:
+            loss = f"({text})" if "/" in (text := exact_text(value)) else text
+            arrows.append(Arrow(bits, target, f"exp(-{loss}/T)/{problem.size}"))
+            may_stay = True
+        else:
+            arrows.append(Arrow(bits, target, f"1/{problem.size}"))
+    return arrows + [Arrow(bits, bits)] * may_stay
+
+
+def _names(problem: Problem, choices: list[int]) -> list[str]:
+    """By the items' names, or else their initials, if those are short and tell them apart; or by number."""
+    numbers = [str(item + 1) for item in range(problem.size)]
+    for labels in (problem.names, [name[0] for name in problem.names], numbers):
+        names = [
+            " + ".join(label for item, label in enumerate(labels) if bits >> item & 1) or "Empty"
+            for bits in choices
+        ]
+        if len(set(names)) == len(names) and max(map(len, names)) <= _LONGEST_STATE_NAME:
+            return names
+    return [name.replace(" ", "") for name in names]
+
+
+def _positions(choices: list[int]) -> dict[int, tuple[float, float]]:
+    """In columns by the number of items."""
+    columns = [list(column) for _, column in groupby(choices, int.bit_count)]
+    across = max(380, 60 * max(map(len, columns)))
+    return {
+        bits: (float(across * place), 190 * (row - (len(column) - 1) / 2))
+        for place, column in enumerate(columns)
+        for row, bits in enumerate(column)
+    }

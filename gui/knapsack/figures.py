@@ -1,0 +1,50 @@
+"""A search's picture and plots, for export."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from lilyhop.engine.files.document import Document
+from lilyhop.engine.knapsack.model import Knapsack
+from lilyhop.engine.knapsack.moves import chosen_way
+from lilyhop.engine.knapsack.optimum import optimum
+from lilyhop.engine.knapsack.scene import Scene, quick_answers
+from lilyhop.engine.knapsack.search import SearchSnapshot
+from lilyhop.engine.knapsack.views import VIEWS, View, choices_table
+from lilyhop.engine.run.simulation import Snapshot
+from lilyhop.gui.export.figure import Figure, plot_of
+from lilyhop.gui.knapsack.picture import SackPicture
+from lilyhop.gui.theme import Theme
+
+
+def document_figures(document: Document, snapshot: Snapshot) -> dict[str, Figure]:
+    assert isinstance(snapshot, SearchSnapshot)
+    assert isinstance(document.model, Knapsack)
+    quick = quick_answers(document.model, chosen_way(document.run))
+    return scene_figures(Scene(snapshot, quick, optimum(snapshot.problem)))
+
+
+def scene_figures(scene: Scene) -> dict[str, Figure]:
+    sacks = Figure(
+        "The sacks",
+        partial(_sacks, scene, None),
+        (720, 520),
+        numbers=partial(choices_table, scene),
+        shown_by=SackPicture,
+        description=". ".join(scene.verdict),
+    )
+    moving = replace(sacks, in_motion=lambda through: replace(sacks, build=partial(_sacks, scene, through)))
+    plots = {name: Figure(view.title, partial(_plot, view, scene)) for name, view in VIEWS.items()}
+    return {"sacks": moving, **plots}
+
+
+def _sacks(scene: Scene, through: float | None, theme: Theme) -> QWidget:
+    picture = SackPicture(theme)
+    picture.show_scene(scene, explained=through is not None)
+    picture.through = 1.0 if through is None else through
+    return picture
+
+
+def _plot(view: View, scene: Scene, theme: Theme) -> QWidget:
+    return plot_of(view.content(scene), theme)
