@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from lilyhop.engine.chain.model import Arrow, DrawnChain
 from lilyhop.engine.errors import InputError
@@ -23,7 +23,7 @@ class Row:
     total: Fraction
     rational: bool
 
-    @property
+    @cached_property
     def sums_to_one(self) -> bool:
         return abs(self.total - 1) <= _ROUNDING
 
@@ -34,7 +34,8 @@ class Row:
 
 def share_text(typed: str, share: Fraction | int, digits: int) -> str:
     """A number as it was typed, if that is easy to read. Otherwise a simple fraction or a decimal."""
-    if parse_number(typed) is not None and len(typed) <= (5 if "/" in typed else digits + 3):
+    longest = digits + 3 if "/" not in typed else 5 if share.numerator == 1 or share.denominator < 100 else 0
+    if len(typed) <= longest and parse_number(typed) is not None:
         return typed
     simple = not typed and share.denominator <= 12 and 1000 % share.denominator
     return str(share) if simple else probability_text(share, digits)

@@ -1,6 +1,7 @@
 """One piece of work done away from the window's thread, with progress and cancel."""
 
 import multiprocessing
+import os
 import threading
 from collections.abc import Callable
 from multiprocessing.connection import Connection
@@ -77,7 +78,15 @@ class Job(Generic[Result]):
             ours.close()
 
 
+def _end_with_parent() -> None:
+    """A window that is killed cannot cancel its jobs, and they may run for minutes."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
 def _serve(work: Callable[[Progress], Any], pipe: Connection) -> None:
+    threading.Thread(target=_end_with_parent, daemon=True).start()
     try:
         pipe.send(("result", work(lambda fraction: pipe.send(("progress", fraction)))))
     except Exception as error:

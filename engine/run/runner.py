@@ -83,7 +83,7 @@ class Runner:
 
     def hurry_to(self, step: int) -> None:
         with self._wishes:
-            self._goal = step
+            self._goal = int(min(step, self._end))
             self._wake()
 
     def set_speed(self, steps_a_second: float) -> None:
@@ -94,7 +94,11 @@ class Runner:
     def stop_at(self, step: int | None) -> None:
         """Burn-in counts towards `step`. A run that is past it is replayed up to it."""
         with self._wishes:
-            self._end = math.inf if step is None else step
+            end = math.inf if step is None else step
+            # Waking makes a step due at once, which would hurry a slow run along at every edit.
+            if end == self._end:
+                return
+            self._end = end
             if step is not None and self._taken > step:
                 self.restart()
                 self._goal = step

@@ -45,11 +45,11 @@ class Canvas(Picture):
         if model is not self.model:
             self.model, self._acceptance = model, acceptance
             self.typing.finish(keep=False)
-            self._settled = draw(model, acceptance)
+            self._settled = draw(model, acceptance, self._settled, thinned=True)
             self._drop_gesture()
 
     def preview(self, model: DrawnChain, moving: Collection[int]) -> None:
-        self.show_drawing(draw(model, self._acceptance, self._settled, moving), moving)
+        self.show_drawing(draw(model, self._acceptance, self._settled, moving, thinned=True), moving)
 
     def edit(self, name: str, change: Callable[[DrawnChain], DrawnChain], *, continues: bool = False) -> bool:
         """Returns whether the change was allowed."""
@@ -206,5 +206,9 @@ class Canvas(Picture):
     def paint_over(self, pen: DrawingPainter) -> None:
         if self._gesture and self._gesture.dragged:
             self._gesture.paint(pen)
-        elif self._handle is not None:
+            return
+        if isinstance(state := self.hovered, int) and state in self.drawing.nodes:
+            arrows = self.drawing.arrows_from(state)
+            pen.paint(self.drawing, arrows, arrows)
+        if self._handle is not None:
             pen.disc(self._handle, 5 / self.view.zoom, self.theme.series(0))

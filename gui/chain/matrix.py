@@ -21,7 +21,7 @@ class MatrixPanel(QWidget):
         super().__init__()
         self._opened = opened
         self._model: ChainModel = DrawnChain()
-        self.matrix = TableView(theme, "Transition matrix", least_width=70)
+        self.matrix = TableView(theme, "Transition matrix", least_width=58)
         self.totals = TableView(theme, "Row sums and stationary shares", least_width=56)
         self.totals.verticalHeader().hide()
         self.matrix.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

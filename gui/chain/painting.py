@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPen, QPolygonF
 
 from lilyhop.engine.chain.drawing.curves import RADIUS, Curve
-from lilyhop.engine.chain.drawing.drawing import Drawing, Edge, Node, start_mark
+from lilyhop.engine.chain.drawing.drawing import RARE_SHARE, Drawing, Edge, Node, start_mark
+from lilyhop.engine.chain.drawing.regions import MARGIN, outline
 from lilyhop.engine.chain.edits import Ends
 from lilyhop.engine.chain.views.membership import Membership
 from lilyhop.gui.theme import Theme, font
@@ -16,7 +17,9 @@ from lilyhop.gui.theme import Theme, font
 Item = int | Ends  # a state or an arrow
 
 _CENTRED = Qt.AlignmentFlag.AlignCenter
-_LEAST_ZOOM_FOR_LABELS = 0.42
+_ROUND_CAP = Qt.PenCapStyle.RoundCap
+_LEAST_ZOOM_FOR_LABELS, _LEAST_ZOOM_FOR_MANY_LABELS = 0.42, 0.56
+_LEAST_ZOOM_OF_LIT_LABELS = 0.75
 
 
 def point(at: complex) -> QPointF:
@@ -55,28 +58,31 @@ class DrawingPainter:
         for state in chosen:
             if isinstance(state, int):
                 self._node(state, drawing.nodes[state], state in lit)
+        shows_labels = self.zoom >= (
+            _LEAST_ZOOM_FOR_LABELS if len(drawing.edges) <= 100 else _LEAST_ZOOM_FOR_MANY_LABELS
+        )
         for ends in arrows:
-            if self.shows_labels or ends in lit:
+            if ends in lit or (shows_labels and not drawing.edges[ends].quiet):
                 self._label(drawing.edges[ends], ends in lit)
-
-    @property
-    def shows_labels(self) -> bool:
-        return self.zoom >= _LEAST_ZOOM_FOR_LABELS
 
     def shade_classes(self, drawing: Drawing) -> None:
         theme = self.theme
-        shades = {True: theme.tint(theme.good, 0.12), False: theme.tint(theme.line, 0.13)}
-        self.painter.setBrush(Qt.BrushStyle.NoBrush)
-        for (source, target), edge in drawing.edges.items():
-            if (
-                source != target
-                and (member := self.classes.get(source))
-                and member == self.classes.get(target)
-            ):
-                self.painter.setPen(QPen(shades[member.closed], 44, c=Qt.PenCapStyle.RoundCap))
-                self.painter.drawPath(path_of(edge.curve))
+        shades = {True: theme.tint(theme.good, 0.12), False: theme.tint(theme.line, 0.11)}
+        groups: dict[Membership, set[int]] = {}
         for state, member in self.classes.items():
-            self.disc(drawing.nodes[state].centre, RADIUS + 14, shades[member.closed])
+            groups.setdefault(member, set()).add(state)
+        for member, states in groups.items():
+            shade = shades[member.closed]
+            if len(states) > 1 and (corners := outline(drawing, states)):
+                self.painter.setPen(QPen(shade, 2 * MARGIN, c=_ROUND_CAP, j=Qt.PenJoinStyle.RoundJoin))
+                self.painter.setBrush(shade)
+                self.painter.drawPolygon(QPolygonF([point(corner) for corner in corners]))
+            elif len(states) > 1:
+                for (source, target), edge in drawing.edges.items():
+                    if source != target and source in states and target in states:
+                        self.painter.strokePath(path_of(edge.curve), QPen(shade, 64, c=_ROUND_CAP))
+            for state in states:
+                self.disc(drawing.nodes[state].centre, MARGIN, shade)
 
     def arrow(self, curve: Curve, colour: QColor, width: float, dashed: bool = False) -> None:
         width = max(width, 0.9 / self.zoom)
@@ -95,10 +101,14 @@ class DrawingPainter:
         self.painter.setBrush(fill or Qt.BrushStyle.NoBrush)
         self.painter.drawEllipse(point(centre), radius, radius)
 
+    @cached_property
+    def _line_shades(self) -> tuple[QColor, QColor]:
+        return QColor(self.theme.line), self.theme.tint(self.theme.line, 0.55)
+
     def _edge_colour(self, edge: Edge, lit: bool) -> QColor:
         if edge.unreadable or lit:
             return QColor(self.theme.bad if edge.unreadable else self.theme.accent)
-        return self.theme.tint(self.theme.line, 0.6 if edge.implied else 1 if edge.share >= 0.05 else 0.65)
+        return self._line_shades[edge.implied or edge.share < RARE_SHARE]
 
     def _node(self, state: int, node: Node, lit: bool) -> None:
         theme, colour = self.theme, self.theme.series(state)
@@ -115,7 +125,7 @@ class DrawingPainter:
         if node.is_target:
             self.disc(node.centre, RADIUS - 5, None, QPen(colour, 1.6))
         fitted = self.fit_name or _fitted
-        name, pixels = fitted(node.name, 14 if self.zoom > 0.7 else 18 if self.zoom > 0.4 else 26)
+        name, pixels = fitted(node.name, min(max(14, round(12.5 / self.zoom)), 36))
         self._text(box(node.centre, 2 * RADIUS * (1 + 1j)), name, pixels, theme.ink, bold=True)
         if (member := self.classes.get(state)) and self.zoom > 0.7 and "\n" not in name:
             self._text(box(node.centre - 17j, 80 + 14j), member.word, 10, theme.muted)
@@ -126,10 +136,15 @@ class DrawingPainter:
             self._text(area, text, 12, theme.card, bold=True)
 
     def _label(self, edge: Edge, lit: bool) -> None:
-        theme, area = self.theme, box(edge.label_at, edge.label_size)
+        theme, area = self.theme, box(0, edge.label_size)
+        scale = max(1, _LEAST_ZOOM_OF_LIT_LABELS / self.zoom) if lit else 1
+        self.painter.save()
+        self.painter.translate(point(edge.label_at))
+        self.painter.scale(scale, scale)
         self._pill(area, theme.card, theme.bad if edge.unreadable else theme.accent if lit else theme.border)
         ink = theme.bad if edge.unreadable else theme.ink if edge.typed else theme.line
-        self._text(area, edge.label, 14 if self.zoom > 0.7 else 16, ink)
+        self._text(area, edge.label, 14 if self.zoom * scale > 0.7 else 16, ink)
+        self.painter.restore()
 
     def _pill(self, area: QRectF, fill: str, border: str) -> None:
         self.painter.setPen(QPen(QColor(border), 1))

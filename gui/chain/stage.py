@@ -4,15 +4,16 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QScrollArea, QStackedLayout
 
 from lilyhop.engine.chain import edits
-from lilyhop.engine.chain.drawing.drawing import is_drawable
-from lilyhop.engine.chain.explain import explain_hop
+from lilyhop.engine.chain.drawing.drawing import RARE_SHARE, is_drawable
+from lilyhop.engine.chain.explain import Offer, explain_hop
 from lilyhop.engine.chain.model import ChainModel, DrawnChain
-from lilyhop.engine.chain.views.answers import Answers, acceptances
+from lilyhop.engine.chain.resolve import dynamics, resolve_as_drawn
+from lilyhop.engine.chain.views.answers import Answers, acceptances, heat_of
 from lilyhop.engine.chain.views.membership import memberships
 from lilyhop.engine.chain.views.named import Named
 from lilyhop.engine.chain.walk import WalkSnapshot
 from lilyhop.engine.run.runner import Status
-from lilyhop.gui.background import Throttle
+from lilyhop.gui.background import Latest, Throttle, describe
 from lilyhop.gui.chain.canvas import Canvas
 from lilyhop.gui.chain.heat_map import HeatMap
 from lilyhop.gui.open_document import OpenDocument
@@ -25,6 +26,7 @@ from lilyhop.gui.workspace import EXPLAINED_SPEED
 _SLIDER_WIDTH = 170
 _MOST_SLIDERS_IN_VIEW = 3
 _HINT = "Double-click: new state · Drag from a rim: new arrow · Click a number to change it"
+_THINNED_HINT = f"Arrows under {RARE_SHARE:g} show their numbers when you point at them, or at their state"
 _HASTINGS_HINT = (
     "Metropolis-Hastings: each arrow shows the chance that it is proposed × the chance that it is accepted"
 )
@@ -37,6 +39,9 @@ class Stage(QFrame):
         self._opened = opened
         self._shown: WalkSnapshot | None = None
         self._explained = False
+        self._acceptance: dict[edits.Ends, float] = {}
+        self._heat_of: object = None
+        self._heating = Latest(self)
         self._blur = Throttle(0.07)
         self._hint = OneLine(role="muted")
         self.canvas = Canvas(opened, theme)
@@ -63,24 +68,33 @@ class Stage(QFrame):
         )
         self._side.setVisible(bool(parameters))
         self._shown = None
+        self._acceptance = acceptances(model) if is_drawable(model) else {}
         if is_drawable(model):
             self._pictures.setCurrentWidget(self.canvas)
-            self._hint.setText(_HASTINGS_HINT if model.weights else _HINT)
-            self.canvas.show_model(model, acceptances(model))
+            self.canvas.show_model(model, self._acceptance)
+            thinned = any(edge.quiet for edge in self.canvas.drawing.edges.values())
+            self._hint.setText(_HASTINGS_HINT if model.weights else _THINNED_HINT if thinned else _HINT)
         else:
             self._pictures.setCurrentWidget(self.heat_map)
             self._hint.setText(
                 f"{len(named.names):,} states: there is too much to draw, so this is the matrix"
+            )
+            self._show_heat(model, len(named.names))
+
+    def _show_heat(self, model: ChainModel, states: int) -> None:
+        """It does not wait for the exact answers, which may be slow or cancelled."""
+        if (moves := dynamics(model)) != self._heat_of:
+            self._heat_of = moves
+            self._heating.request(
+                lambda _: heat_of(resolve_as_drawn(model)),
+                lambda heat: self.heat_map.show_heat(heat, states),
+                lambda error: self.heat_map.set_message(describe(error)),
             )
 
     def show_answers(self, answers: Answers | None, named: Named) -> None:
         overview = answers and answers.overview
         if self._pictures.currentWidget() is self.canvas:
             self.canvas.show_classes(memberships(overview.structure, named) if overview else {})
-        elif answers and answers.heat is not None:
-            self.heat_map.show_heat(answers.heat, len(named.names))
-        else:
-            self.heat_map.set_message("The picture follows the exact answers.")
 
     def show_frame(self, status: Status, named: Named) -> bool:
         snapshot, canvas = status.snapshot, self.canvas
@@ -104,7 +118,19 @@ class Stage(QFrame):
         self._place_walkers(snapshot, named, seconds if one_step_on else 0)
         self._explained = True
         note = self._opened.document.note
-        self.caption.say(note if note and not snapshot.taken else explain_hop(snapshot, named.names))
+        if note and not snapshot.taken:
+            self.caption.say(note)
+        else:
+            left = self.canvas.walkers.hops[0][0]
+            self.caption.say(explain_hop(snapshot, named.names, self._offers(left, named)))
+
+    def _offers(self, state: int, named: Named) -> dict[int, Offer]:
+        drawing = self.canvas.drawing
+        return {
+            named.ids.index(ends[1]): (drawing.edges[ends].share, self._acceptance[ends])
+            for ends in drawing.arrows_from(state)
+            if ends in self._acceptance
+        }
 
     def _show_blur(self, snapshot: WalkSnapshot, named: Named) -> None:
         self._place_walkers(snapshot, named, 0)

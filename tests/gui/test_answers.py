@@ -167,3 +167,28 @@ def test_a_large_chain_gets_a_heat_map_and_ranked_bars(start):
     assert bars.labels[0] == "s399"
     assert bars.exact == pytest.approx(shares[::-1][:30])
     assert Panel(user, "Structure").column("kind") == ["recurrent"]
+
+
+def test_weights_that_are_all_zero_can_be_mended_where_they_were_typed(start):
+    user = start("frog")
+    panel = Panel(user, "Metropolis")
+    panel.type_down(0, "0", "0")
+    assert "0 in every state" in panel.reply.sentence
+    panel.type_down(0, "2")
+    assert panel.column("target") == ["1", "0"]
+
+
+def test_a_metropolis_hop_is_explained_by_the_numbers_on_the_drawing(start):
+    user = start("frog")
+    Panel(user, "Metropolis").type_down(0, "3", "1")
+    reasons = {
+        (0, 0): "0.3 for its loop plus 0.533 for proposals that are rejected",
+        (0, 1): "proposed with chance 0.7 and accepted with 0.238",
+        (1, 0): "proposed with chance 0.5 and accepted with 1",
+        (1, 1): "staying is 0.5 for its loop.",
+    }
+    for _ in range(12):
+        user.window.opened.runner.step()
+        user.until_at_rest()
+        user.workspace.show_frame(user.status)
+        assert reasons[tuple(user.status.snapshot.recent[-2:, 0])] in user.workspace.stage.caption.text

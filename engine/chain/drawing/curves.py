@@ -2,10 +2,12 @@
 
 import cmath
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
+
+from lilyhop.engine.arrays import Floats
 
 Points = NDArray[np.complex128]
 
@@ -46,6 +48,8 @@ def unit(vector: complex) -> complex:
     return vector / abs(vector) if vector else 1
 
 
+# Most arrows outlast an edit, and keep their samples.
+@lru_cache(maxsize=4096)
 def bowed(source: complex, target: complex, bend: float) -> Curve:
     """Its middle stands `bend` to the left of the straight line."""
     middle = (source + target) / 2 - 1j * bend * unit(target - source)
@@ -53,6 +57,19 @@ def bowed(source: complex, target: complex, bend: float) -> Curve:
     start, end = source + RADIUS * unit(aim - source), target + RADIUS * unit(aim - target)
     control = 2 * middle - (start + end) / 2
     return Curve(start, (start + 2 * control) / 3, (end + 2 * control) / 3, end)
+
+
+def room_beside(lengths: Floats, bends: Floats, points: Points) -> Floats:
+    """About how far `points` are from bowed arrows that run from 0 to `lengths`. The three broadcast."""
+    half = lengths / 2
+    rim = RADIUS / np.hypot(half, 2 * bends + 1e-9)
+    # Between the rims the curve is a parabola.
+    reach, rise = np.maximum(half * (1 - rim), 1), bends * (1 - 2 * rim)
+    along = points.real - half
+    t = np.clip(along / reach, -1, 1)
+    across, slope = points.imag + bends - rise * t * t, 2 * rise * t / reach
+    room: Floats = np.sqrt((along - t * reach) ** 2 + across**2 / (1 + slope**2))
+    return room
 
 
 def loop(centre: complex, direction: float) -> Curve:

@@ -1,22 +1,32 @@
 """A drawn chain as shapes and words, ready for the canvas or a figure."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property, lru_cache
 from typing import TypeGuard
 
 import numpy as np
 
 from lilyhop.engine.chain.drawing import curves
 from lilyhop.engine.chain.drawing.curves import LOOP_REACH, RADIUS, Curve, Points
-from lilyhop.engine.chain.drawing.routing import LABEL_HEIGHT, LabelPlacer, free_direction, label_width, route
+from lilyhop.engine.chain.drawing.routing import (
+    LABEL_HEIGHT,
+    LabelPlacer,
+    free_bends,
+    free_direction,
+    label_width,
+)
 from lilyhop.engine.chain.edits import Ends
 from lilyhop.engine.chain.model import Arrow, ChainModel, DrawnChain
-from lilyhop.engine.chain.rows import Row, read_rows, share_text
+from lilyhop.engine.chain.rows import read_rows, share_text
 from lilyhop.engine.numbers import parse_number, probability_text
 
 # More arrows than this are a tangle, which a heat map shows better.
 MOST_ARROWS = 1200
+# Above this many arrows, an edit leaves the labels that it does not touch where they were.
+_MOST_PLACED_AFRESH = 100
+RARE_SHARE = 0.05
 
 
 @dataclass(frozen=True)
@@ -37,6 +47,7 @@ class Edge:
     typed: bool
     implied: bool  # the loop of a state with no arrow out
     unreadable: bool
+    quiet: bool = False  # its label waits until it is pointed at
 
     @property
     def label_size(self) -> complex:
@@ -69,7 +80,7 @@ class Drawing:
     def label_at(self, point: complex) -> Ends | None:
         for ends, edge in reversed(list(self.edges.items())):
             apart, half = point - edge.label_at, edge.label_size / 2
-            if abs(apart.real) <= half.real and abs(apart.imag) <= half.imag:
+            if not edge.quiet and abs(apart.real) <= half.real and abs(apart.imag) <= half.imag:
                 return ends
         return None
 
@@ -78,6 +89,9 @@ class Drawing:
             return None
         distances = curves.distances_to(self._samples, np.array([point]))[:, 0]
         return list(self.edges)[distances.argmin()] if distances.min() <= slack else None
+
+    def arrows_from(self, state: int) -> list[Ends]:
+        return [ends for ends in self.edges if ends[0] == state]
 
     @cached_property
     def _samples(self) -> Points:
@@ -99,37 +113,51 @@ def draw(
     acceptance: Mapping[Ends, float] | None = None,
     before: Drawing | None = None,
     moving: Collection[int] = (),
+    *,
+    thinned: bool = False,
 ) -> Drawing:
-    """During a drag, arrows that touch no moving state stay as they were in `before`."""
+    """During a drag, arrows that touch no moving state stay as they were in `before`.
+
+    If `thinned`, the rare arrows of a crowded chain are quiet.
+    """
     centres = {state.id: complex(*state.position or (0, 0)) for state in model.states}
     places = np.array(list(centres.values()), dtype=complex)
     rows = read_rows(model)
-    implied = [Arrow(state, state) for state, row in rows.items() if not row.shares and not row.unreadable]
-    arrows = {(arrow.source, arrow.target): arrow for arrow in (*model.arrows, *implied)}
-    edges = {
-        ends: edge
-        for ends, edge in (before.edges if before else {}).items()
-        if ends[0] not in moving and ends[1] not in moving
-    }
+    implied = {state for state, row in rows.items() if not row.shares and not row.unreadable}
+    arrows = {(arrow.source, arrow.target): arrow for arrow in model.arrows}
+    arrows |= {(state, state): Arrow(state, state) for state in sorted(implied)}
+    earlier = before.edges if before and (moving or len(arrows) > _MOST_PLACED_AFRESH) else {}
+    edges = {e: edge for e, edge in earlier.items() if moving and e[0] not in moving and e[1] not in moving}
     shapes = _shapes(arrows, centres, {ends: edge.curve for ends, edge in edges.items()})
-    placer = LabelPlacer(places, shapes.values(), {e.label_at: e.label_size.real for e in edges.values()})
-    # Loops and short arrows have the least choice, so they choose first.
-    for ends in sorted(arrows.keys() - edges.keys(), key=lambda e: (abs(centres[e[0]] - centres[e[1]]), e)):
-        arrow, row = arrows[ends], rows[ends[0]]
-        label = _label(arrow, row)
+    crowded = thinned and len(arrows) > max(24, 4 * len(centres))
+    unplaced = {}
+    for ends in arrows.keys() - edges.keys():
+        arrow, row, is_implied = arrows[ends], rows[ends[0]], ends[0] in implied
+        unreadable = arrow.target in row.unreadable
+        label = _label(arrow.text, None if unreadable else row.shares.get(arrow.target, 1))
         if acceptance and ends[0] != ends[1] and ends in acceptance:
             label = f"{label} × {probability_text(acceptance[ends], 2)}"
-        at = placer.place(shapes[ends], label_width(label), slides=ends[0] != ends[1])
-        share = min(1.0, float(row.shares.get(arrow.target, 1 if arrow in implied else 0)))
-        unreadable = arrow.target in row.unreadable
-        edges[ends] = Edge(shapes[ends], label, at, share, bool(arrow.text), arrow in implied, unreadable)
+        share = min(1.0, float(row.shares.get(arrow.target, is_implied)))
+        quiet = crowded and 0 < share < RARE_SHARE
+        at = earlier[ends].label_at if ends in earlier else 0
+        edge = Edge(shapes[ends], label, at, share, bool(arrow.text), is_implied, unreadable, quiet)
+        (edges if edge == earlier.get(ends) else unplaced)[ends] = edge
+    placer = LabelPlacer(places, shapes.values(), {e.label_at: label_width(e.label) for e in edges.values()})
+    # Loops and short arrows have the least choice, so they choose first.
+    for ends in sorted(unplaced, key=lambda e: (unplaced[e].quiet, abs(centres[e[0]] - centres[e[1]]), e)):
+        edge = unplaced[ends]
+        at = placer.place(edge.curve, label_width(edge.label), slides=ends[0] != ends[1])
+        edges[ends] = replace(edge, label_at=at)
     starts = {state for state, text in model.start if parse_number(text)} or set(list(centres)[:1])
-    lines = _points(shapes)
+    lines = np.append(_points(shapes), [edge.label_at for edge in edges.values()])
+    wrong_sums = {
+        state: row.total_text for state, row in rows.items() if not (row.sums_to_one or row.unreadable)
+    }
     nodes = {
         state.id: Node(
             state.name,
             centres[state.id],
-            "" if rows[state.id].sums_to_one or rows[state.id].unreadable else rows[state.id].total_text,
+            wrong_sums.get(state.id, ""),
             free_direction(centres[state.id], places, lines) if state.id in starts else None,
             state.id in model.targets,
         )
@@ -147,15 +175,12 @@ def _shapes(
 ) -> dict[Ends, Curve]:
     places = np.array(list(centres.values()), dtype=complex)
     shapes = dict(kept)
-    for (source, target), arrow in arrows.items():
-        if source != target and (source, target) not in shapes:
-            start, end = centres[source], centres[target]
-            others = places[(places != start) & (places != end)]
-            shapes[source, target] = (
-                route(start, end, others, has_opposite=(target, source) in arrows)
-                if arrow.bend is None
-                else curves.bowed(start, end, arrow.bend)
-            )
+    wanted = [ends for ends in arrows if ends[0] != ends[1] and ends not in shapes]
+    sources, targets = (np.array([centres[ends[end]] for ends in wanted], dtype=complex) for end in (0, 1))
+    has_opposite = np.array([ends[::-1] in arrows for ends in wanted], dtype=bool)
+    for ends, free in zip(wanted, free_bends(sources, targets, has_opposite, places).tolist(), strict=True):
+        bend = arrows[ends].bend
+        shapes[ends] = curves.bowed(centres[ends[0]], centres[ends[1]], free if bend is None else bend)
     lines = _points(shapes)
     for (state, _), arrow in arrows.items():
         if (arrow.source, arrow.target) not in shapes:
@@ -165,9 +190,10 @@ def _shapes(
     return shapes
 
 
-def _label(arrow: Arrow, row: Row) -> str:
-    text = arrow.text
-    if arrow.target in row.unreadable:
+@lru_cache(maxsize=2 * MOST_ARROWS)
+def _label(text: str, share: Fraction | int | None) -> str:
+    """`share` is None if the text is no probability."""
+    if share is None:
         return text if len(text) <= 12 else text[:11] + "…"
-    value = share_text(text, row.shares.get(arrow.target, 1), digits=3)
+    value = share_text(text, share, digits=3)
     return f"{text} = {value}" if 0 < len(text) <= 10 and parse_number(text) is None else value

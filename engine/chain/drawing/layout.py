@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING, TypeAlias
 import numpy as np
 from msgspec.structs import replace
 
+from lilyhop.engine.arrays import Floats
 from lilyhop.engine.chain.drawing.curves import Points
 from lilyhop.engine.chain.drawing.drawing import is_drawable
+from lilyhop.engine.chain.drawing.untangling import MOST_UNTANGLED, tangle, untangled
 from lilyhop.engine.chain.edits import move_states
 from lilyhop.engine.chain.model import DrawnChain
 from lilyhop.engine.files.document import Document
@@ -19,7 +21,7 @@ if TYPE_CHECKING:
 
 Graph: TypeAlias = "nx.DiGraph[int]"
 
-_ASPECT = 1.9  # of the canvas
+_ASPECT = 2.0  # of the canvas
 
 
 def lay_out(model: DrawnChain, kind: str | None = None) -> DrawnChain:
@@ -51,7 +53,7 @@ def _suited(graph: Graph) -> Callable[[Graph], Points]:
     if all(abs(source - target) == 1 for source, target in graph.edges):
         return _rows
     pairs = graph.to_undirected().size()
-    return _circle if size <= 12 and pairs >= 0.55 * size * (size - 1) / 2 else _force
+    return _circle if size <= 12 and pairs >= (0.55 if size < 7 else 0.7) * size * (size - 1) / 2 else _force
 
 
 def _rows(graph: Graph) -> Points:
@@ -71,8 +73,16 @@ def _circle(graph: Graph) -> Points:
     # The first two states stand level at the top.
     turn = np.exp(-1j * np.pi * (0.5 + 1 / size))
     points = turn * np.array([complex(*point) for point in nx.circular_layout(graph).values()])
-    points = (points.real * (1.45 if size < 6 else _ASPECT) + 1j * points.imag).round(5)
+    points = (points.real * 1.45 + 1j * points.imag if size < 6 else _round_an_ellipse(size)).round(5)
     return np.asarray(points / np.abs(points - np.roll(points, 1)).mean() * 1.1, dtype=complex)
+
+
+def _round_an_ellipse(size: int) -> Points:
+    """At equal distances, since equal angles would crowd its ends."""
+    angles = np.linspace(0, 2 * np.pi, 721)
+    rim = _ASPECT * np.sin(angles) - 1j * np.cos(angles)
+    along = np.append(0, np.abs(np.diff(rim)).cumsum())
+    return np.asarray(np.interp((np.arange(size) - 0.5) / size % 1 * along[-1], along, rim), dtype=complex)
 
 
 def _force(graph: Graph) -> Points:
@@ -82,14 +92,54 @@ def _force(graph: Graph) -> Points:
         return _circle(graph) if graph.size() > 2 else _rows(graph)
     joined = graph.to_undirected()
     joined.add_edges_from(pairwise(min(part) for part in nx.connected_components(joined)))
+    shapes = [_least_stress(nx.floyd_warshall_numpy(joined, range(len(graph))))]
+    if joined.size() > MOST_UNTANGLED:
+        return _boxed(_levelled(shapes[0]))
     found = nx.kamada_kawai_layout(joined)
-    points = np.array([complex(*found[state]) for state in range(len(graph))])
-    # The long axis lies level, with the first state on the left.
-    points = points * np.exp(-0.5j * np.angle((points**2).sum()))
+    shapes.append(np.array([complex(*found[state]) for state in range(len(graph))]))
+    pairs = np.array(joined.edges)
+    # Squeezing a shape into the box tangles it more at some angles than at others.
+    tries = [
+        _boxed(shape * np.exp(1j * np.pi * turn / 6)) for shape in map(_levelled, shapes) for turn in range(6)
+    ]
+    if not tangle(tries[0], pairs):
+        return tries[0]
+    best = sorted(tries, key=lambda points: tangle(points, pairs))[:3]
+    return min((untangled(points, pairs) for points in best), key=lambda points: tangle(points, pairs))
+
+
+def _levelled(points: Points) -> Points:
+    """Turned to lie level in the smallest box that holds them."""
+    turned = points * np.exp(1j * np.radians(np.arange(180)))[:, None]
+    widths, heights = np.ptp(turned.real, axis=1), np.ptp(turned.imag, axis=1)
+    return np.asarray(turned[np.argmin(widths * (heights + 1e-3) + np.where(heights > widths, np.inf, 0))])
+
+
+def _boxed(points: Points) -> Points:
+    """With the first state on the left."""
     points = points.real * (-1 if points[0].real > 0 else 1) + 1j * points.imag
     # The box has the canvas's shape, and little more room than the states need, so that they show large.
     rows = math.sqrt((1.6 if len(points) <= 12 else 1.15) * len(points) / _ASPECT)
-    return _spread_over(points, complex(rows * _ASPECT - 1, rows - 0.8))
+    height = rows - 0.8
+    # An even pattern such as a grid is worth a taller box, since squeezing would buckle it.
+    closest = np.abs(points[:, None] - points)[np.triu_indices(len(points), 1)].min()
+    if len(points) > 12 and height < (unsqueezed := 0.9 * np.ptp(points.imag) / closest) < 1.4 * height:
+        height = unsqueezed
+    return _spread_over(points, complex(rows * _ASPECT - 0.7, height))
+
+
+def _least_stress(hops: Floats) -> Points:
+    """Points about `hops` apart, by majorisation. Kamada-Kawai would take seconds on hundreds."""
+    centred = hops**2 - (hops**2).mean(axis=0)
+    sizes, axes = np.linalg.eigh((centred.mean(axis=1, keepdims=True) - centred) / 2)
+    points = (axes[:, -2:] * np.sqrt(np.abs(sizes[-2:]))) @ np.array([1j, 1])
+    points += 1e-2 * np.exp(2.4j * np.arange(len(hops)))
+    weights = (1 - np.eye(len(hops))) / np.maximum(hops, 1) ** 2
+    spread = np.linalg.inv(np.diag(weights.sum(axis=1)) - weights + 1)
+    for _ in range(80):
+        pulls = weights * hops / (np.abs(points[:, None] - points) + np.eye(len(hops)) + 1e-9)
+        points = spread @ (pulls.sum(axis=1) * points - pulls @ points)
+    return np.asarray(points - points.mean(), dtype=complex)
 
 
 def _spread_over(points: Points, box: complex, least: float = 0.95) -> Points:

@@ -12,6 +12,7 @@ from lilyhop.engine.chain.exact.values import Values
 from lilyhop.engine.chain.resolve import resolve_as_drawn, target_weights
 from lilyhop.engine.chain.topics.question import Reply, Subject
 from lilyhop.engine.chain.views.named import grid_columns, typed_column, value_column
+from lilyhop.engine.errors import InputError
 from lilyhop.engine.tables import Cell, Table, TableColumn
 
 _INVITATION = (
@@ -25,9 +26,13 @@ def weights(subject: Subject) -> Reply:
     typed = typed_column("weight", "weights", named, model.weights, blank="1" if model.weights else "")
     if not model.weights:
         return Reply(_INVITATION, (named.table(typed, TableColumn("target", _blank)),))
-    wanted = target_weights(model)
+    try:
+        wanted = target_weights(model)
+        hastings = metropolis_hastings(resolve_as_drawn(model), wanted)
+    except InputError as error:
+        # The weights stay in view, since this is the only place to mend them.
+        return Reply(str(error), (named.table(typed, TableColumn("target", _blank)),))
     total = sum(wanted)
-    hastings = metropolis_hastings(resolve_as_drawn(model), wanted)
     proposal = hastings.proposal
     moves = partial(_move, named.names, sources_of(proposal), proposal.indices.astype(np.int64))
     tables = (

@@ -8,8 +8,10 @@ from lilyhop.engine.arrays import Floats
 from lilyhop.engine.chain.chain import Chain
 from lilyhop.engine.chain.drawing.drawing import is_drawable
 from lilyhop.engine.chain.edits import Ends
+from lilyhop.engine.chain.exact.evolution import Evolution
 from lilyhop.engine.chain.exact.graph import sources_of
 from lilyhop.engine.chain.exact.hastings import Hastings, metropolis_hastings
+from lilyhop.engine.chain.exact.mixing import total_variation
 from lilyhop.engine.chain.exact.overview import Overview, overview
 from lilyhop.engine.chain.exact.powers import step_work
 from lilyhop.engine.chain.exact.series import ShareSeries, share_series
@@ -17,9 +19,12 @@ from lilyhop.engine.chain.model import ChainModel, DrawnChain
 from lilyhop.engine.chain.resolve import resolve_as_drawn, target_weights
 from lilyhop.engine.chain.states import state_ids
 from lilyhop.engine.errors import InputError, NoAnswer
+from lilyhop.engine.limits import MAX_STEPS
 from lilyhop.engine.run.job import Progress, no_progress
 
 _MOST_HEAT_CELLS = 200
+_HORIZONS = (*(times * 10**power for power in range(1, 15) for times in (1, 2, 4)), MAX_STEPS)
+_MOST_SQUARED_STATES = 100
 _MOST_SERIES_WORK = 120_000_000
 
 
@@ -45,16 +50,18 @@ def work_out(model: ChainModel, _: Progress = no_progress) -> Answers:
 
 
 def until_settled(chain: Chain, answers: Overview) -> ShareSeries | None:
-    series = None
-    for horizon in (10, 20, 50, 100, 200, 400, 2000, 10_000):
-        if horizon * step_work(chain) > _MOST_SERIES_WORK:
+    structure, horizon = answers.structure, 0
+    cycles = answers.long_run[structure.period[structure.class_of] > 1].any()
+    for steps in _HORIZONS:
+        # A small chain reaches any step cheaply, by squaring.
+        if chain.size > _MOST_SQUARED_STATES and steps * step_work(chain) > _MOST_SERIES_WORK:
             break
-        series = share_series(chain, answers, horizon)
+        horizon, evolution = steps, Evolution(chain, steps)
+        halfway, last = (total_variation(evolution.at(at), answers.long_run) for at in (steps // 2, steps))
         # A periodic chain stops short of its limit, and stays as far from it.
-        last = series.distance[[len(series.distance) // 2, -1]]
-        if last[1] < 0.01 or (last[0] - last[1] < 1e-9 and last[1] < 1 - 1e-9):
+        if last < 0.01 or (cycles and halfway - last < 1e-9 and last < 1 - 1e-9):
             break
-    return series
+    return share_series(chain, answers, horizon) if horizon else None
 
 
 def acceptances(model: DrawnChain) -> dict[Ends, float]:

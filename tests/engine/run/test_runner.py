@@ -121,3 +121,26 @@ def test_a_heavy_job_brings_its_error_back_from_the_process(tmp_path):
     assert job.wait(120)
     with pytest.raises(InputError, match="absent"):
         job.result()
+
+
+def test_saying_the_same_stop_again_makes_no_step_due(runner):
+    runner.set_speed(1e-6)
+    runner.load(Counter)
+    runner.play()
+    while not (snapshot := runner.status.snapshot) or not snapshot.taken:
+        time.sleep(0.001)
+    for _ in range(20):
+        runner.stop_at(None)
+        time.sleep(0.001)
+    runner.pause()
+    assert at_rest(runner).snapshot.taken == 1
+
+
+def test_steps_asked_for_at_the_stop_are_not_saved_up(runner):
+    runner.load(Counter)
+    runner.stop_at(2)
+    for _ in range(5):
+        runner.step()
+    assert at_rest(runner).snapshot.taken == 2
+    runner.stop_at(None)
+    assert at_rest(runner).snapshot.taken == 2
