@@ -117,12 +117,8 @@ class Stage(QFrame):
         one_step_on = self._shown is not None and 0 < snapshot.taken - self._shown.taken <= 2
         self._place_walkers(snapshot, named, seconds if one_step_on else 0)
         self._explained = True
-        note = self._opened.document.note
-        if note and not snapshot.taken:
-            self.caption.say(note)
-        else:
-            left = self.canvas.walkers.hops[0][0]
-            self.caption.say(explain_hop(snapshot, named.names, self._offers(left, named)))
+        left = self.canvas.walkers.hops[0][0]
+        self.caption.say(explain_hop(snapshot, named.names, self._offers(left, named)))
 
     def _offers(self, state: int, named: Named) -> dict[int, Offer]:
         drawing = self.canvas.drawing

@@ -26,11 +26,13 @@ def _entry(key: str, text: str, *shortcuts: str) -> Entry:
 MENUS: dict[str, tuple[Entry | None, ...]] = {
     "&File": (
         _entry("new_chain", "&New chain", "Ctrl+N"),
+        _entry("new_family", "New chain from a &family…"),
         _entry("new_density", "New &density", "Ctrl+Shift+N"),
+        _entry("new_knapsack", "New &knapsack"),
         _entry("open", "&Open…", "Ctrl+O"),
         Entry("recent", "Open &recent", submenu=True),
-        _entry("import", "&Import a table into this chain…", "Ctrl+I"),
-        Entry("examples", "E&xamples", submenu=True),
+        _entry("import", "&Import a table into this document…", "Ctrl+I"),
+        _entry("examples", "E&xamples…", "Ctrl+G"),
         None,
         _entry("save", "&Save", "Ctrl+S"),
         _entry("save_as", "Save &as…", "Ctrl+Shift+S"),
@@ -51,6 +53,8 @@ MENUS: dict[str, tuple[Entry | None, ...]] = {
         None,
         _entry("add_state", "Add a &state", "Ins"),
         _entry("rename", "Re&name or retype", "F2"),
+        None,
+        _entry("note", "N&ote…"),
     ),
     "&View": (
         _entry("zoom_in", "Zoom &in", "Ctrl++", "Ctrl+="),

@@ -1,21 +1,19 @@
 """New, open, save and the question before unsaved work is closed."""
 
 from collections.abc import Callable
-from functools import partial
-from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QMenu, QMessageBox
+from PySide6.QtWidgets import QMessageBox
 
 from lilyhop.engine.chain.model import DrawnChain
 from lilyhop.engine.density.model import Density
 from lilyhop.engine.errors import InputError
 from lilyhop.engine.files.document import SUFFIX, Document, new_document
 from lilyhop.engine.files.examples import examples
-from lilyhop.engine.files.kinds import kind_of
 from lilyhop.engine.files.source import Opened
+from lilyhop.engine.knapsack.model import Knapsack
 from lilyhop.engine.run.settings import RunSettings
 from lilyhop.gui.widgets.file_dialogs import ask_for_file, ask_for_new_file
 from lilyhop.gui.window import recent
@@ -28,22 +26,21 @@ if TYPE_CHECKING:
 
 
 class Filing:
-    def __init__(self, window: "MainWindow", examples_menu: QMenu) -> None:
+    def __init__(self, window: "MainWindow") -> None:
         self._window = window
         recent_menu = window.menu_actions.menus["recent"]
         recent_menu.aboutToShow.connect(lambda: recent.fill_menu(recent_menu, self.open_path))
         self.commands: dict[str, Callable[[], object]] = {
             "new_chain": self.new_chain,
             "new_density": lambda: window.add_document(new_document(Density("-(x^2 + y^2)/2"))),
+            "new_family": self._new_from_family,
+            "new_knapsack": lambda: window.add_document(new_document(Knapsack("100"))),
+            "examples": self._browse_examples,
             "open": self._ask_and_open,
             "import": self._ask_and_import,
             "save": lambda: self._save(window.tab),
             "save_as": lambda: self._save(window.tab, ask=True),
         }
-        for _, group in groupby(examples().values(), lambda example: kind_of(example.model)):
-            examples_menu.addSeparator()
-            for example in group:
-                examples_menu.addAction(example.title, partial(self._show, example))
 
     def new_chain(self) -> None:
         self._window.add_document(Document(model=DrawnChain(), run=RunSettings(chains=1)))
@@ -85,6 +82,19 @@ class Filing:
         window.add_document(document, path)
         if untouched and any(before.opened.document is example for example in examples().values()):
             window.close_tab(window.tabs.indexOf(before))
+
+    def _new_from_family(self) -> None:
+        from lilyhop.gui.gallery.new_chain import ask_for_chain
+
+        if document := ask_for_chain(self._window):
+            self._show(document)
+
+    def _browse_examples(self) -> None:
+        from lilyhop.gui.gallery.browser import choose_example
+
+        finish_typing()
+        if example := choose_example(self._window, self._window.theme):
+            self._show(example)
 
     def _ask_and_open(self) -> None:
         if path := ask_for_file(self._window, "Open a document or a table"):

@@ -41,9 +41,9 @@ class MainWindow(QMainWindow):
         self.work = WorkBar()
         self.menu_actions = Actions(self, self._offered)
         menus = self.menu_actions.menus
-        self.filing = Filing(self, menus["examples"])
+        self.filing = Filing(self)
         self.exporting = Exporting(self, menus["export"])
-        self.run_bar = RunBar(lambda: self.opened, menus["examples"], menus["export"])
+        self.run_bar = RunBar(lambda: self.opened, self.filing.commands["examples"], menus["export"])
         self.step_bar = StepBar(lambda: self.opened)
         self._messages = frame(column(self.offer, self.notice, self.work, margins=(GAP, GAP, GAP, 0)))
         parts = self.run_bar, self._messages, (self.tabs, 1), self.step_bar
@@ -104,6 +104,7 @@ class MainWindow(QMainWindow):
             "switch_theme": self._switch_theme,
             "next_tab": lambda: self.tabs.setCurrentIndex((self.tabs.currentIndex() + 1) % self.tabs.count()),
             "shortcuts": lambda: show_shortcuts(self),
+            "note": self.tab.note.edit_note,
             "about": lambda: show_about(self),
         }
         if undo.canUndo():

@@ -21,7 +21,9 @@ SPEEDS = (1, 2, 3, 5, 10, 20, 50, 100, 300, 1e3, 3e3, 1e4, 1e5, 1e6, FULL_SPEED)
 
 
 class RunBar(QFrame):
-    def __init__(self, current: Callable[[], OpenDocument], examples: QMenu, export: QMenu) -> None:
+    def __init__(
+        self, current: Callable[[], OpenDocument], browse: Callable[[], object], export: QMenu
+    ) -> None:
         super().__init__()
         with_role(self, "top")
         self._current = current
@@ -48,7 +50,7 @@ class RunBar(QFrame):
         self.reseed.setAccessibleName("Restart with a new seed")
         self.setLayout(
             row(
-                *(_menu_button("Examples", examples), (self.title, 5), self.play, self.step, self.restart),
+                *(button("Examples", browse), (self.title, 5), self.play, self.step, self.restart),
                 row(label("Speed", "muted"), self.slider, self._speed_text, margins=(14, 0, 0, 0)),
                 *(None, label("Chains", "muted"), self.chains, label("Seed", "muted")),
                 *(row(self.seed, self.reseed, spacing=2), _menu_button("Export", export)),

@@ -4,6 +4,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from lilyhop.gui.background import Latest
+from lilyhop.gui.gallery.note import NoteCard
 from lilyhop.gui.kinds import workspace_for
 from lilyhop.gui.open_document import OpenDocument
 from lilyhop.gui.theme import Theme
@@ -19,7 +20,8 @@ class Tab(QWidget):
         super().__init__()
         self.opened = opened
         opened.setParent(self)
-        self._layout = column(margins=(GAP, GAP, GAP, GAP))
+        self.note = NoteCard(opened)
+        self._layout = column(self.note, spacing=GAP, margins=(GAP, GAP, GAP, GAP))
         self.setLayout(self._layout)
         self._build(theme)
         opened.changed.connect(self._show_document)
@@ -43,7 +45,7 @@ class Tab(QWidget):
         self.workspace.document_made.connect(self.document_made)
         self.workspace.noticed.connect(self.noticed)
         self.workspace.table_pasted.connect(self.table_pasted)
-        self._layout.addWidget(self.workspace)
+        self._layout.addWidget(self.workspace, 1)
         self.setFocusProxy(self.workspace)
         self._show_document()
 

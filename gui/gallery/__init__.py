@@ -1,0 +1,1 @@
+"""The examples, a document's note, and new chains from a family."""
