@@ -13,12 +13,13 @@ from lilyhop.engine.files.reading.columns import numeric_columns
 from lilyhop.engine.files.reading.dispatch import load_file, parse
 from lilyhop.engine.files.reading.edits import edited_chain
 from lilyhop.engine.files.reading.entries import Entries
-from lilyhop.engine.files.reading.job import Job, Progress
+from lilyhop.engine.files.reading.job import Job
 from lilyhop.engine.files.reading.layout import table_entries
 from lilyhop.engine.files.reading.options import ReadOptions
 from lilyhop.engine.files.reading.preview import Ambiguity, Choice, Estimate, Preview, Refusal
 from lilyhop.engine.files.reading.rules import chain_from
 from lilyhop.engine.files.reading.table import Table
+from lilyhop.engine.run.job import Progress, no_progress
 
 __all__ = [
     "Ambiguity",
@@ -46,7 +47,7 @@ class Opened:
     preview: Preview = field(default_factory=Preview)
 
 
-def open_source(path: Path, options: ReadOptions = _AS_IT_IS, progress: Progress | None = None) -> Opened:
+def open_source(path: Path, options: ReadOptions = _AS_IT_IS, progress: Progress = no_progress) -> Opened:
     """Raises an InputError that names the file: a Refusal if it has a preview, an Ambiguity if choices."""
     job = Job(options, progress)
     with job.refusing_as(path.name):
@@ -54,8 +55,8 @@ def open_source(path: Path, options: ReadOptions = _AS_IT_IS, progress: Progress
     return _opened(content, path, job)
 
 
-def open_text(text: str, options: ReadOptions = _AS_IT_IS) -> Opened:
-    return _opened(text, None, Job(options))
+def open_text(text: str, options: ReadOptions = _AS_IT_IS, progress: Progress = no_progress) -> Opened:
+    return _opened(text, None, Job(options, progress))
 
 
 def read_columns(path: Path, options: ReadOptions = _AS_IT_IS) -> dict[str, tuple[float, ...]]:
@@ -82,7 +83,7 @@ def _opened(content: str | Table | Entries, path: Path | None, job: Job) -> Open
             parsed = parse(content, suffix, job)
             entries = parsed if isinstance(parsed, Entries) else table_entries(parsed, job)
             document = new_document(chain_from(entries, job), title)
-    job.advance(1.0)
+    job.progress(1.0)
     return Opened(document, tuple(job.notes), job.preview)
 
 

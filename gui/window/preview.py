@@ -19,20 +19,20 @@ from lilyhop.gui.widgets.basic import button, column, frame, label, row, split
 from lilyhop.gui.widgets.cards import Banner, TabbedCard
 from lilyhop.gui.widgets.fields import Field
 from lilyhop.gui.widgets.table import TableView
+from lilyhop.gui.window.preview_words import (
+    ENCODINGS,
+    HEADERS,
+    KINDS,
+    NO_COLUMN,
+    ORIENTATIONS,
+    SEPARATORS,
+    TITLES,
+    in_window_words,
+)
 
 Read = Callable[[ReadOptions, Progress], Opened]
 
-_KINDS = {
-    "A matrix": "matrix",
-    "Counts": "counts",
-    "Weights to rescale": "weights",
-    "A list of arrows": "edges",
-    "Observed states": "sequence",
-}
-_ORIENTATIONS = {"Along rows": "rows", "Down columns": "columns"}
-_SEPARATORS = {"Comma": ",", "Semicolon": ";", "Tab": "tab", "Space": "space", "None": "none"}
 _MOST_BUTTONS = 4
-_HEADERS = {"Names": True, "Data": False}
 
 
 class PreviewDialog(QDialog):
@@ -44,24 +44,14 @@ class PreviewDialog(QDialog):
         self._read, self._heavy, self._options = read, heavy, ReadOptions()
         self._reading = Latest(self)
         self.choices: dict[str, QComboBox] = {}
+        self._values: dict[str, list[Any]] = {}  # what each entry of a choice sets its option to
         self._holders: dict[str, QFrame] = {}
-        self.cell_range = Field("Range", lambda text: self._change("cell_range", text or None))
-        self.smoothing = Field("Add to every count", self._smooth)
+        self.cell_range = Field(TITLES["cell_range"], lambda text: self._change("cell_range", text or None))
+        self.smoothing = Field(TITLES["smoothing"], self._smooth)
         self.smoothing.setPlaceholderText("0")
-        controls = column(
-            self._choice("sheet", "Sheet"),
-            self._holder("cell_range", "Range", self.cell_range),
-            self._choice("read_as", "The table holds"),
-            self._choice("orientation", "Moves from a state run"),
-            self._choice("column", "Column to read"),
-            self._choice("by", "A new sequence for each"),
-            self._choice("order_by", "In order of"),
-            self._choice("header", "The first row holds"),
-            self._holder("smoothing", "Add to every count", self.smoothing),
-            self._choice("separator", "Cells are divided by"),
-            None,
-            spacing=7,
-        )
+        fields = {"cell_range": self.cell_range, "smoothing": self.smoothing}
+        holders = [self._holder(option, fields.get(option) or self._choice(option)) for option in TITLES]
+        controls = column(*holders, None, spacing=7)
         self.banner = Banner()
         self.raw = TableView(theme, "The file", least_width=44)
         self.chain, self.counts = TableView(theme, "The chain"), TableView(theme, "Counts")
@@ -88,15 +78,19 @@ class PreviewDialog(QDialog):
         self.accept_button.setEnabled(self.opened is not None)
         preview = outcome.preview if isinstance(outcome, Opened | Refusal) else Preview()
         if isinstance(outcome, Opened):
-            repairs = "\n".join(f"• {note}" for note in outcome.notes) or "Nothing needed repair."
+            repairs = (
+                "\n".join(f"• {in_window_words(note)}" for note in outcome.notes) or "Nothing needed repair."
+            )
             self.banner.say("info" if outcome.notes else "good", reading_sentence(preview), repairs)
         elif isinstance(outcome, Ambiguity):
             answers = {
                 each.label: partial(self._read_as, each.options) for each in outcome.choices[:_MOST_BUTTONS]
             }
-            self.banner.say("warning", "There is more than one way to read this", describe(outcome), answers)
+            self.banner.say(
+                "warning", "This needs your decision", in_window_words(describe(outcome)), answers
+            )
         else:
-            self.banner.say("bad", "This does not give a chain", describe(outcome))
+            self.banner.say("bad", "This does not give a chain", in_window_words(describe(outcome)))
         self.raw.show_table(raw_table(preview))
         self.chain.show_table(chain_table(preview))
         self._results.setVisible(self.opened is not None)
@@ -108,42 +102,53 @@ class PreviewDialog(QDialog):
         options, columns = self._options, {name: name for name in preview.column_names}
         is_log = "sequence" in (preview.layout, options.read_as)
         is_list = is_log or preview.layout != "matrix"
-        understood = next((text for text, kind in _KINDS.items() if kind == preview.layout), None)
-        turned = next((text for text, way in _ORIENTATIONS.items() if way == preview.orientation), None)
-        self._offer(
-            "sheet", {name: name for name in preview.sheets if len(preview.sheets) > 1}, preview.sheet
-        )
-        self._offer("read_as", _KINDS, understood)
-        self._offer("orientation", _ORIENTATIONS, turned)
+        sheets = {name: name for name in preview.sheets if len(preview.sheets) > 1}
+        self._offer("sheet", sheets, preview.sheet)
+        self._offer("read_as", KINDS, KINDS.get(preview.layout or ""))
+        self._offer("orientation", ORIENTATIONS, ORIENTATIONS.get(preview.orientation or ""))
         self._offer("column", columns if is_list else {}, preview.column)
-        self._offer("by", columns if is_log else {}, None)
-        self._offer("order_by", {"The file": "", **columns} if is_log else {}, preview.order_by)
-        self._offer("header", _HEADERS if is_list else {}, None)
-        self._offer("separator", {} if preview.sheets else _SEPARATORS, None)
+        for option, found in (("by", None), ("order_by", preview.order_by)):
+            self._offer(option, {"": NO_COLUMN[option], **columns} if is_log else {}, found)
+        self._offer("header", HEADERS if is_list else {}, None)
+        for option in ("drop", "absorb"):
+            # Each pick adds to the states already chosen.
+            chosen = getattr(options, option)
+            more = {
+                (*chosen, name): f"{'and ' * bool(chosen)}{name}"
+                for name in preview.states
+                if name not in chosen
+            }
+            self._offer(option, ({chosen: ", ".join(chosen)} if chosen else {}) | more, None)
+        self._offer("separator", {} if preview.sheets else SEPARATORS, None)
+        self._offer("encoding", ENCODINGS if preview.encoding else {}, None)
         self._holders["smoothing"].setVisible(is_log or preview.unit == "counts" or bool(options.smoothing))
         self.smoothing.show_text(f"{options.smoothing:g}" if options.smoothing else "")
         self.cell_range.show_text(options.cell_range or "")
         self.cell_range.setPlaceholderText(preview.cell_range or "such as B2:F6")
 
-    def _holder(self, option: str, title: str, control: QWidget) -> QFrame:
-        self._holders[option] = frame(column(label(title, "muted"), control, spacing=2))
+    def _holder(self, option: str, control: QWidget) -> QFrame:
+        self._holders[option] = frame(column(label(TITLES[option], "muted"), control, spacing=2))
         return self._holders[option]
 
-    def _choice(self, option: str, title: str) -> QFrame:
+    def _choice(self, option: str) -> QComboBox:
         choice = self.choices[option] = QComboBox(minimumContentsLength=8)
         choice.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        choice.setAccessibleName(title)
-        choice.activated.connect(lambda: self._change(option, choice.currentData()))
-        return self._holder(option, title, choice)
+        choice.setAccessibleName(TITLES[option])
+        choice.activated.connect(lambda: self._change(option, self._values[option][choice.currentIndex()]))
+        return choice
 
-    def _offer(self, option: str, values: Mapping[str, Any], found: str | None) -> None:
-        choice, chosen = self.choices[option], getattr(self._options, option)
+    def _offer(self, option: str, titles: Mapping[Any, str], found: str | None) -> None:
+        choice, chosen, unset = (
+            self.choices[option],
+            getattr(self._options, option),
+            getattr(ReadOptions(), option),
+        )
+        first = "No state" if unset == () else f"{found} (found)" if found and chosen is None else "Automatic"
+        values = self._values[option] = [unset, *titles]
         choice.clear()
-        choice.addItem(f"{found} (found)" if found and chosen is None else "Automatic", None)
-        for text, value in values.items():
-            choice.addItem(text, value)
-        choice.setCurrentIndex(0 if chosen is None else max(0, choice.findData(chosen)))
-        self._holders[option].setVisible(bool(values))
+        choice.addItems([first, *titles.values()])
+        choice.setCurrentIndex(values.index(chosen) if chosen in values else 0)
+        self._holders[option].setVisible(bool(titles))
 
     def _smooth(self, text: str) -> None:
         count = parse_number(text or "0")

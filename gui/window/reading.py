@@ -38,7 +38,10 @@ def read(
         show(opened)
 
     def failed(error: Exception) -> None:
-        if isinstance(error, Ambiguity) or (isinstance(error, Refusal) and error.preview.cells):
+        # A message that names an option needs the preview's controls.
+        if isinstance(error, Ambiguity) or (
+            isinstance(error, Refusal) and (error.preview.cells or "--" in str(error))
+        ):
             preview(error)
         else:
             window.notice.tell("bad", f"Nothing was read from {name}", describe(error))

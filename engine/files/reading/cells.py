@@ -4,7 +4,6 @@ import math
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from functools import cache
 
 import msgspec
@@ -16,9 +15,11 @@ from lilyhop.engine.files.reading.job import Job, quoted
 from lilyhop.engine.files.reading.sums import near_whole_share
 from lilyhop.engine.files.reading.table import Texts, texts_of
 from lilyhop.engine.numbers import parse_number
+from lilyhop.engine.run.job import Progress, no_progress
 
 DASHES = frozenset("-–—−")
 LARGEST_ENTRY = 1e300  # so that no sum overflows
+BLOCK_CELLS = 8192  # few enough to stay in the processor's cache
 
 _VULGAR = frozenset("½⅓⅔¼¾⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞")
 _FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
@@ -74,39 +75,58 @@ def value_of(text: str) -> float:
     return float(number) if abs(number) < LARGEST_ENTRY else math.inf
 
 
-def numbers_in(cells: Texts, thousands: str = "") -> tuple[Texts, Floats]:
+def numbers_in(cells: Texts, thousands: str = "", progress: Progress = no_progress) -> tuple[Texts, Floats]:
     """Each cell's plain text and its value. A blank or a dash is 0, and a word is NaN."""
-    texts = np.where(cells.astype(bool), cells, "0").ravel()
-    joined = "\n".join(texts.tolist())
-    if not thousands and joined.isascii() and not joined.encode().translate(None, b"0123456789.,eE+-\n"):
-        # Plain decimals are JSON's numbers too, and its decoder is several times faster than float().
-        with suppress(msgspec.DecodeError, ValueError):
-            pointed = joined.replace(",", ".")
-            values = np.array(msgspec.json.decode("[" + pointed.replace("\n", ",") + "]", type=list[float]))
-            respelled = texts_of(pointed.split("\n")) if "," in joined else texts
-            return respelled.reshape(cells.shape), values.reshape(cells.shape)
+    texts, values = cells.flatten(), np.empty(cells.size)
     respell = cache(lambda text: "0" if text in DASHES else plain(text, thousands))
-    texts = texts_of(map(respell, texts))
-    values = np.fromiter(map(cache(value_of), texts), np.float64)
+    value = cache(value_of)
+    for start in range(0, cells.size, BLOCK_CELLS):
+        block, numbers = texts[start : start + BLOCK_CELLS], values[start : start + BLOCK_CELLS]
+        block[~block.astype(bool)] = "0"
+        if thousands or not _read_decimals(block, numbers):
+            block[:] = texts_of(map(respell, block))
+            numbers[:] = list(map(value, block))
+        progress(start / cells.size)
     return texts.reshape(cells.shape), values.reshape(cells.shape)
+
+
+def _read_decimals(texts: Texts, values: Floats) -> bool:
+    """In place, if all are plain decimals. JSON's decoder reads those several times faster than float()."""
+    joined = "\n".join(texts.tolist())
+    if joined.encode(errors="replace").translate(None, b"0123456789.,eE+-\n"):
+        return False
+    pointed = joined.replace(",", ".")
+    try:
+        values[:] = msgspec.json.decode("[" + pointed.replace("\n", ",") + "]", type=list[float])
+    except (msgspec.DecodeError, ValueError):
+        return False
+    if "," in joined:
+        texts[:] = texts_of(pointed.split("\n"))
+    return True
 
 
 def thousands_mark(cells: Texts) -> tuple[str, bool]:
     """The mark that groups thousands wherever it occurs, if any, and whether it cannot be a decimal mark."""
-    texts = cells.ravel().tolist()
-    joined = "".join(texts)
+    texts = cells.ravel()
     for mark, grouped in _GROUPED.items():
-        if mark in joined and all(
-            grouped.fullmatch(text) or not is_number(text) for text in texts if mark in text
-        ):
-            marked = [text for text in texts if mark in text and grouped.fullmatch(text)]
-            if marked:
-                other = ".,".replace(mark, "")
-                certain = any(text.count(mark) > 1 for text in marked) or any(
-                    other in text and is_number(text) for text in texts
-                )
-                return mark, certain
+        if _groups_wherever_it_is(mark, texts) and (marked := list(filter(grouped.fullmatch, texts))):
+            other = ".,".replace(mark, "")
+            certain = any(text.count(mark) > 1 for text in marked) or any(
+                other in text and is_number(text) for text in texts
+            )
+            return mark, certain
     return "", False
+
+
+def _groups_wherever_it_is(mark: str, texts: Texts) -> bool:
+    found = False
+    for start in range(0, len(texts), BLOCK_CELLS):
+        block = texts[start : start + BLOCK_CELLS].tolist()
+        if mark in "".join(block):
+            found = True
+            if any(mark in text and not _GROUPED[mark].fullmatch(text) and is_number(text) for text in block):
+                return False
+    return found
 
 
 def entries_in(
@@ -125,7 +145,7 @@ def entries_in(
             return decimal
     if mark:
         job.note(f"The mark “{mark}” in numbers was read as grouping thousands.")
-    texts, values = numbers_in(cells, mark)
+    texts, values = numbers_in(cells, mark, lambda share: job.progress(0.6 + 0.2 * share))
     zeros = set(cells[values == 0].tolist())
     if not DASHES.isdisjoint(zeros):
         job.note("A dash was read as 0.")

@@ -12,6 +12,7 @@ from lilyhop.engine.files.reading.formats.literal import read_literal
 from lilyhop.engine.files.reading.formats.markup import read_xml
 from lilyhop.engine.files.reading.formats.nested import load_dictionary, load_json, read_nested
 from lilyhop.engine.files.reading.formats.prism import read_tra
+from lilyhop.engine.files.reading.formats.r import read_r
 from lilyhop.engine.files.reading.formats.text import decode, split_text, tidied
 from lilyhop.engine.files.reading.formats.workbook import read_workbook
 from lilyhop.engine.files.reading.job import Job
@@ -20,7 +21,10 @@ from lilyhop.engine.files.reading.table import Table
 from lilyhop.engine.limits import MAX_FILE_BYTES
 
 _DOT = re.compile(r'(?:\s|//.*\n|#.*\n|/\*(?s:.*?)\*/)*+(strict\s+)?(di)?graph\b\s*(".*"|\w+)?\s*\{', re.I)
-_XML = re.compile(r"\s*<(\?xml|!DOCTYPE|!--|graphml|MarkovChain|html)", re.I)
+_XML = re.compile(r"\s*<(\?xml|!DOCTYPE|!--|graphml|MarkovChain|html|table)", re.I)
+_R = re.compile(
+    r"(?:#.*\n|library\(.*\n|\s)*+(?:[\w.]+\s*(?:<-|=)\s*)?(?:c|t|matrix|[rc]bind|structure|new)\("
+)
 _NETWORKX_DATA = re.compile(r" \{(?:'\w+': ([^,{}]+))?\}$", re.M)
 _RULED_LINE = re.compile(r"^[ |:+]*-[ |:+-]*[|+][ |:+-]*$", re.M)
 
@@ -79,6 +83,8 @@ def _parse_text(text: str, suffix: str, job: Job) -> Table | Entries:
         return read_dot(text, job)
     if suffix == ".tra" or head.startswith("# Transitions ("):
         return read_tra(text, job)
+    if _R.match(head):
+        return read_r(text, job)
     fault = None
     if head.startswith(("[", "{")):
         try:
@@ -93,4 +99,6 @@ def _parse_text(text: str, suffix: str, job: Job) -> Table | Entries:
         return literal
     if _NETWORKX_DATA.search(head):
         text = _NETWORKX_DATA.sub(lambda data: f" {data[1] or ''}", text)
-    return split_text(_RULED_LINE.sub("", text) if "|" in head else text, job)
+    if _RULED_LINE.search(head):  # Markdown
+        text = re.sub(r"\*\*([^|*\n]+)\*\*", r"\1", _RULED_LINE.sub("", text))
+    return split_text(text, job)

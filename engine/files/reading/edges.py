@@ -16,12 +16,15 @@ from lilyhop.engine.files.reading.lists import GROUP, TIME, Listing, header_note
 from lilyhop.engine.files.reading.margins import SAMPLE, without_notes
 from lilyhop.engine.files.reading.table import Table, Texts, texts_of
 
+BOTH_WAYS = "The edges have no direction, so each counts both ways."
+
 _SOURCE = re.compile(
     r"(.* )?(from|source|src|origin|start|current|previous|prev|before|old|initial|von)( .*)?|fromstate|i|u"
 )
 _TARGET = re.compile(
     r"(.* )?(to|target|dst|dest|destination|end|next|after|new|final|nach)( .*)?|tostate|j|v"
 )
+_COUNT = re.compile(r"(transition )?(counts?|n|freq|frequency)")
 WEIGHT = re.compile(
     r"(transition )?(probabilit(y|ies)|prob|p|weights?|w|counts?|n|freq|frequency|value|share|percent)"
 )
@@ -52,8 +55,10 @@ def named_ends(header: Sequence[str]) -> tuple[int, int] | None:
     )
     if sources and not targets and "previous" in words[sources[0]]:
         sources, targets = sources[:1], [index for index in sources if "current" in words[index]]
-    elif targets and not sources and "state" in words:
-        sources = [words.index("state")]
+    if len(sources) + len(targets) == 1:  # as in “previous page” and “page”
+        named = set(words[(sources or targets)[0]].split())
+        plain = [at for at, word in enumerate(words) if word == "state" or (word and {*word.split()} < named)]
+        sources, targets = sources or plain, targets or plain
     return (sources[0], targets[0]) if len(sources) == len(targets) == 1 else None
 
 
@@ -78,20 +83,23 @@ def edge_list_entries(table: Table, job: Job) -> Entries:
         undirected=_is_undirected(listing),
         separator=body.separator,
     )
-    return edge_entries(edges, job)
+    entries = edge_entries(edges, job)
+    # Sparse counts have many rows that sum to 1, and would pass for faulty probabilities.
+    counts = weight in listing.called(_COUNT) and not np.any(entries.values % 1)
+    return replace(entries, counted=True) if counts else entries
 
 
 def edge_entries(edges: Edges, job: Job) -> Entries:
     job.show(layout="edges")
     names, sources, targets = _states(edges, job)
-    job.advance(0.75)
+    job.progress(0.6)
     if edges.weights is None:
         entries = Entries(names, sources, targets, np.ones(len(sources)), counted=True)
     else:
         weights = edges.weights
 
         def sums(values: Floats) -> list[Floats]:
-            return [np.bincount(sources, values).astype(np.float64)[np.unique(sources)]]
+            return [np.bincount(sources, values).astype(np.float64)[np.bincount(sources) > 0]]
 
         texts, values = entries_in(weights, edges.separator, sums, job)
         entries = Entries(names, sources, targets, values, texts)
@@ -99,7 +107,7 @@ def edge_entries(edges: Edges, job: Job) -> Entries:
             job.note(f"An edge with no weight was read as 0, first {edges.place(int(blank[0]))}.")
         check_entries(values, lambda at: weights[at], lambda at: f"{entries.pair(at)}, {edges.place(at)},")
     if edges.undirected:
-        job.note("The edges have no direction, so each counts both ways.")
+        job.note(BOTH_WAYS)
         entries = _both_ways(entries)
     entries = replace(without_repeats(entries, edges.place, len(sources), job), directed=True)
     return replace(entries if edges.states else in_natural_order(entries), positions=edges.positions)
@@ -161,10 +169,10 @@ def _has_header(table: Table, job: Job) -> bool:
     if table.width > 2 and share(is_number, below[:SAMPLE, 2]) > 0.5:
         if is_number(top[2]):
             return False
-        if not (below[:, :2] == top[0]).any() or WEIGHT.fullmatch(keyword(top[2])):
+        if WEIGHT.fullmatch(keyword(top[2])) or not (below[:, :2] == top[0]).any():
             return True
-    if named_ends(top.tolist()):
-        source, target = named_ends(top.tolist()) or (0, 1)
+    if ends := named_ends(top.tolist()):
+        source, target = ends
         return not (below[:, source] == top[target]).any()
     headed = all(is_word(text) and not (below[:, :2] == text).any() for text in top[:2]) and table.height > 1
     if headed and job.options.header is None:

@@ -8,7 +8,7 @@ import numpy as np
 from lilyhop.engine.arrays import Floats
 from lilyhop.engine.files.reading.cells import LARGEST_ENTRY, is_number, is_whole, is_word, numbers_in, share
 from lilyhop.engine.files.reading.job import Job, quoted
-from lilyhop.engine.files.reading.labels import folded, keyword, numbered
+from lilyhop.engine.files.reading.labels import TOTAL, folded, keyword, numbered
 from lilyhop.engine.files.reading.margins import MARGIN_ROWS, SAMPLE, is_remark, skip_rows
 from lilyhop.engine.files.reading.sums import near_whole_share
 from lilyhop.engine.files.reading.table import Table, Texts
@@ -21,11 +21,29 @@ class Grid:
     body: Table
     row_labels: list[str] | None
     column_labels: list[str] | None
-    corner: str = ""
+    caption: str = ""  # what the table calls its rows
 
 
 def find_grid(table: Table, job: Job) -> Grid:
-    table = _without_last_words(_without_prose(_without_side_column(table, job), job), job)
+    table, caption = _without_side_column(table, job)
+    grid = _labelled(_without_last_words(_without_prose(table, job), job), job)
+    (row_word, rows), (_, columns) = map(_without_direction, (grid.row_labels, grid.column_labels))
+    if rows and not grid.body.filled[:1].any():
+        caption = rows[0]  # pandas names the columns in the corner, and the rows below it
+    return Grid(grid.body, rows, columns, row_word or caption or grid.caption)
+
+
+def _without_direction(labels: list[str] | None) -> tuple[str, list[str] | None]:
+    """The word that starts every one of labels such as “From A”, and the labels without it."""
+    word = re.match(r"(from|to):? ", labels[0], re.I) if labels and len(labels) > 1 else None
+    if not (labels and word) or not all(
+        label.startswith(word[0]) or TOTAL.fullmatch(keyword(label)) for label in labels
+    ):
+        return "", labels
+    return word[1], [label.removeprefix(word[0]) for label in labels]
+
+
+def _labelled(table: Table, job: Job) -> Grid:
     job.show(cell_range=table.cell_range)
     cells = table.cells
     if min(table.height, table.width) == 1 and not is_word(cells[0, 0]):
@@ -126,15 +144,15 @@ def _is_numbered_side(table: Table, top: bool) -> bool:
     return counts_up(side) or (could_be_labels(side) and rows_sum_alike(table, 0, 1) and len(side) > 1)
 
 
-def _without_side_column(table: Table, job: Job) -> Table:
+def _without_side_column(table: Table, job: Job) -> tuple[Table, str]:
     """Left of the row labels may stand a caption such as “From”, or the row numbers of a data frame."""
     if table.width < 3 or table.height < 3 or share(is_word, table.cells[1:, 1][:SAMPLE]) < 1:
-        return table
+        return table, ""
     texts = table.cells[:, 0][table.filled[:, 0]]
     if len(set(texts)) > 1 and not counts_up(texts[int(table.filled[0, 0]) :]):
-        return table
+        return table, ""
     job.note(f"Skipped the column that holds {quoted(texts[0])}, left of the row labels.")
-    return table.part(columns=slice(1, None)).compact()
+    return table.part(columns=slice(1, None)).compact(), texts[0]
 
 
 def _without_last_words(table: Table, job: Job) -> Table:

@@ -1,6 +1,6 @@
 """One read in progress: its options, and what it has to tell the user."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -8,14 +8,13 @@ from typing import Any
 from lilyhop.engine.errors import InputError
 from lilyhop.engine.files.reading.options import ReadOptions
 from lilyhop.engine.files.reading.preview import PREVIEW_SIZE, Ambiguity, Choice, Preview, Refusal
-
-Progress = Callable[[float], None]
+from lilyhop.engine.run.job import Progress, no_progress
 
 
 @dataclass
 class Job:
     options: ReadOptions = field(default_factory=ReadOptions)
-    progress: Progress | None = None
+    progress: Progress = no_progress
     notes: list[str] = field(default_factory=list)
     preview: Preview = field(default_factory=Preview)
 
@@ -25,10 +24,6 @@ class Job:
 
     def show(self, **understood: Any) -> None:
         self.preview = replace(self.preview, **understood)
-
-    def advance(self, share: float) -> None:
-        if self.progress:
-            self.progress(share)
 
     def ask(self, message: str, choices: Mapping[str, Mapping[str, Any]]) -> Ambiguity:
         """Each choice is a label and the options that it changes."""

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -39,22 +39,30 @@ def distinct(texts: Texts) -> tuple[list[str], Ints]:
     """The different texts in order of appearance, and each text's index among them."""
     # Sorting hashes is twice as fast as a large dictionary. Among the most states that a chain may
     # have, two share a 64-bit hash once in thirty million reads.
-    hashes, groups = np.unique(np.fromiter(map(hash, texts.tolist()), np.int64), return_inverse=True)
-    firsts = np.full(len(hashes), len(texts))
-    np.minimum.at(firsts, groups, np.arange(len(texts)))
+    hashes, groups = np.unique(np.fromiter(map(hash, texts), np.int64, len(texts)), return_inverse=True)
+    firsts, codes = by_appearance(groups, len(hashes))
+    return texts[firsts].tolist(), codes
+
+
+def by_appearance(codes: Ints, count: int) -> tuple[Ints, Ints]:
+    """Where each of `count` codes first appears, and the codes renumbered in that order."""
+    firsts = np.full(count, len(codes))
+    np.minimum.at(firsts, codes, np.arange(len(codes)))
     order = np.argsort(firsts)
-    return texts[firsts[order]].tolist(), np.argsort(order)[groups]
+    return firsts[order], np.argsort(order)[codes]
 
 
-def respellings(sources: Sequence[str], targets: Sequence[str]) -> dict[str, str]:
+def respellings(
+    sources: Sequence[str], targets: Sequence[str], fold: Callable[[str], str] = folded
+) -> dict[str, str]:
     """The targets that are a source but for case or spacing, where that merges no two states."""
     strays = set(targets).difference(sources)
     if not strays:
         return {}
-    keys = {target: folded(target) for target in strays}
+    keys = {target: fold(target) for target in strays}
     unentered = set(sources).difference(targets)
-    source_of = {folded(source): source for source in unentered}
-    uses = Counter([*keys.values(), *map(folded, unentered)])
+    source_of = {fold(source): source for source in unentered}
+    uses = Counter([*keys.values(), *map(fold, unentered)])
     return {target: source_of[key] for target, key in keys.items() if key in source_of and uses[key] == 2}
 
 

@@ -10,12 +10,12 @@ from lilyhop.engine.files.reading.grid import could_be_labels, counts_up, rows_s
 from lilyhop.engine.files.reading.job import Job, quoted
 from lilyhop.engine.files.reading.labels import folded, keyword
 from lilyhop.engine.files.reading.lists import GROUP, STATE, TIME
-from lilyhop.engine.files.reading.logs import ask_for_state_column
+from lilyhop.engine.files.reading.logs import ask_for_state_column, is_plain_log
 from lilyhop.engine.files.reading.margins import SAMPLE, ask_which_table, without_notes, without_title
 from lilyhop.engine.files.reading.matrix import matrix_entries
 from lilyhop.engine.files.reading.preview import Layout
 from lilyhop.engine.files.reading.sequences import columns_share_states, sequence_entries
-from lilyhop.engine.files.reading.table import Table
+from lilyhop.engine.files.reading.table import Table, texts_of
 from lilyhop.engine.files.reading.times import is_date
 from lilyhop.engine.files.reading.verbatim import verbatim_entries
 
@@ -30,7 +30,7 @@ def table_entries(table: Table, job: Job) -> Entries:
         return entries
     # The layout is judged on a copy of the job, because sequences find their own margins.
     trial = Job(options, preview=job.preview)
-    body = _without_arrows(without_title(table, trial))
+    body = _without_row_numbers(_without_arrows(without_title(table, trial)))
     layout = options.read_as if options.read_as in ("matrix", "edges") else _layout(body, job)
     if layout == "sequence":
         return sequence_entries(table, job)
@@ -39,10 +39,21 @@ def table_entries(table: Table, job: Job) -> Entries:
 
 
 def _without_arrows(table: Table) -> Table:
-    """From lines such as “A -> B 0.3”."""
+    """From lines such as “A -> B: 0.3”."""
     if 2 < table.width < 5 and _ARROWS.issuperset(table.cells[:, 1]):
-        return table.part(columns=np.arange(table.width) != 1)
+        table = table.part(columns=np.arange(table.width) != 1)
+        if table.width == 3:
+            table.cells[:, 1] = texts_of(text.removesuffix(":") or text for text in table.cells[:, 1])
     return table
+
+
+def _without_row_numbers(table: Table) -> Table:
+    """A data frame writes them left of its edges."""
+    if table.width != 4 or table.cells[0, 0] or not counts_up(table.cells[1:SAMPLE, 0]):
+        return table
+    _, sources, targets, weights = table.cells[1:2000].T
+    linked = share(is_word, targets[:SAMPLE]) == 1 and not set(sources).isdisjoint(targets)
+    return table.part(columns=slice(1, None)) if linked and share(is_number, weights[:SAMPLE]) == 1 else table
 
 
 def _layout(table: Table, job: Job) -> Layout:
@@ -62,6 +73,8 @@ def _layout(table: Table, job: Job) -> Layout:
     if not ((all(worded) and table.height > 2) or (tall and (any(worded) or dated))):
         return "matrix"
     ask_which_table(table, job)
+    if not job.options.read_as and is_plain_log(table):
+        return "sequence"
     if columns_share_states(table):
         raise job.ask(
             "The table holds words where a matrix has numbers. "
@@ -101,7 +114,7 @@ def _line_layout(table: Table) -> Layout:
     if len(texts) > 2 and share(is_word, texts) > 0.5:
         raise InputError(
             f"There is no table here, only text such as {quoted(texts[0])}. If its cells are not being told "
-            "apart, name the --separator; if it is a sequence of states, use --read-as sequence."
+            "apart, use --separator; if it is a sequence of states, use --read-as sequence."
         )
     return "matrix"
 

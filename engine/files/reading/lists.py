@@ -13,6 +13,7 @@ from lilyhop.engine.files.reading.table import Table, Texts
 TIME = re.compile(
     r"(.* )?(date|time|timestamp|datetime|datum|fecha|zeit)( .*)?|(created|updated|occurred|recorded) (at|on)"
     r"|(t|ts|step|period|day|week|month|quarter|year|wave|iteration|order|position|seq)( (no|number|index))?"
+    r"|(fiscal|calendar|financial) year|fy|season|jahr|monat|woche|année|mois|jour|año|anno|ano"
 )
 GROUP = re.compile(
     r"(.* )?id|(user|customer|client|session|visitor|subject|patient|person|account|loan|issuer"

@@ -8,6 +8,7 @@ from lilyhop.engine.arrays import Bools, Ints
 from lilyhop.engine.errors import InputError
 from lilyhop.engine.files.reading.cells import is_number, is_word, share
 from lilyhop.engine.files.reading.entries import Entries
+from lilyhop.engine.files.reading.grid import counts_up
 from lilyhop.engine.files.reading.job import Job, as_argument, listed, quoted
 from lilyhop.engine.files.reading.labels import distinct, keyword
 from lilyhop.engine.files.reading.lists import GROUP, STATE, TIME, Listing, header_note, listing_of
@@ -36,8 +37,9 @@ def log_entries(table: Table, job: Job) -> Entries:
     job.show(column=listing.names[column])
     listing = _without_repeated_header(listing, job)
     groups = _groups(listing, by)
-    job.advance(0.7)
+    job.progress(0.6)
     times = find_times(listing, {column, by}, groups, job)
+    job.progress(0.75)
     if by is None:
         _mind_other_sequences(listing, column, times, job)
     if times is None:
@@ -53,7 +55,13 @@ def log_entries(table: Table, job: Job) -> Entries:
                 f"No move was counted across such a gap ({int(missed.sum()):,} in all)."
             )
         linked &= ~missed
-    return count_moves(listing.body.cells[order, column], linked, job)
+    job.progress(0.8)
+    return count_moves(listing.body.cells[:, column], linked, job, order)
+
+
+def is_plain_log(table: Table) -> bool:
+    """Whether there is only a column of times and one of states, so nothing is left to ask."""
+    return table.width == 2 and time_candidates(_listing(table, Job())) == [0]
 
 
 def ask_for_state_column(table: Table, job: Job) -> Ambiguity:
@@ -84,6 +92,8 @@ def _has_header(table: Table, job: Job) -> bool:
         if name and (not name.isdigit() or (len(name) > 2 and name in top.tolist())):
             return True
     if keyword(top[-1]) == "state":
+        return True
+    if table.width == 2 and not top[0] and counts_up(below[:SAMPLE, 0]):  # a data frame's row numbers
         return True
     fresh = [
         index
@@ -155,7 +165,7 @@ def _state_candidates(listing: Listing, by: int | None) -> list[int]:
 def _which_column(listing: Listing, candidates: list[int], lead: str, job: Job) -> Ambiguity:
     names = [listing.names[index] for index in candidates] or listing.names
     return job.ask(
-        f"{lead}To fit a chain to observed states, say which column holds them, as with --read-as sequence "
+        f"{lead}To fit a chain to observed states, say which column holds them, as with "
         f"--column {as_argument(names[0])}. The columns are {listed(listing.names, 12)}.",
         {f"Observed states in {name}": {"read_as": "sequence", "column": name} for name in names},
     )

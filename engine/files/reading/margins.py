@@ -15,6 +15,7 @@ MARGIN_ROWS = 50  # the most rows that a title or the notes may take
 SAMPLE = 40  # the cells of a row or a column that show what it holds
 
 _COMMENT = re.compile(r"(#|//) |sep=|(sources?|notes?|quelle|fuente|n\.b\.)\s*[:.]|[^\d:]+:$", re.I)
+_PRINTED_NAME = re.compile(r".+ =|[0-9]+×[0-9]+ \S+:")  # above a matrix, by MATLAB and by Julia
 _SMALL_WORDS = frozenset(["are", "by", "for", "in", "is", "of", "the"])
 _CAPTION = re.compile(r"[#%*]+\s|[^\d:]+:\s")
 
@@ -24,16 +25,24 @@ def is_remark(table: Table, row: int) -> bool:
     texts = [text for text in table.cells[row, :SAMPLE] if text]
     if not texts:
         return False
-    if len(texts) <= 2 and " ".join(texts).endswith(" ="):  # MATLAB prints the name above
-        return True
-    if table.filled[row, 0] and (table.cells[:SAMPLE, 1:] == texts[0]).any():
-        return False  # a state's name
-    if table.separator == " " and texts[0] in ("#", "%", "//"):
-        return True
-    if table.separator == " " and _is_sentence(table, row, texts):
+    if len(texts) <= 2 and _PRINTED_NAME.fullmatch(" ".join(texts)):
         return True
     full = len(texts) == min(table.width, SAMPLE)
-    return bool(_COMMENT.match(texts[0]) or (_CAPTION.match(texts[0]) and not full))
+    spaced = table.separator == " " and (texts[0] in ("#", "%", "//") or _is_sentence(table, row, texts))
+    if not (spaced or _COMMENT.match(texts[0]) or (_CAPTION.match(texts[0]) and not full)):
+        return False
+    named = table.filled[row, 0] and (table.cells[:SAMPLE, 1:] == texts[0]).any()
+    return not (named or (full and not spaced and _is_edge(table, row)))
+
+
+def _is_edge(table: Table, row: int) -> bool:
+    """Whether a full row leads to a state of the other rows, and is no edge that was commented out."""
+    if table.width < 2 or not table.filled[row, :2].all():
+        return False
+    source, target = table.cells[row, :2]
+    if (bare := source.lstrip("#/% ")) != source and table.mentions[bare]:
+        return False
+    return table.mentions[target] > 1 or table.mentions[source] > 1
 
 
 def _is_sentence(table: Table, row: int, texts: list[str]) -> bool:

@@ -11,9 +11,9 @@ from lilyhop.engine.arrays import Floats, Ints
 from lilyhop.engine.errors import InputError
 from lilyhop.engine.files.reading.cells import check_entries, entries_in, is_word
 from lilyhop.engine.files.reading.entries import Entries
-from lilyhop.engine.files.reading.grid import Grid, find_grid
+from lilyhop.engine.files.reading.grid import Grid, counts_up, find_grid
 from lilyhop.engine.files.reading.job import Job, listed, quoted
-from lilyhop.engine.files.reading.labels import keyword, numbered, respellings
+from lilyhop.engine.files.reading.labels import folded, keyword, numbered, respellings
 from lilyhop.engine.files.reading.margins import ask_which_table
 from lilyhop.engine.files.reading.table import Table, column_letters, texts_of
 from lilyhop.engine.files.reading.totals import find_states
@@ -43,19 +43,19 @@ def grid_entries(grid: Grid, job: Job) -> Entries:
         )
     texts, values = entries_in(body.cells, body.separator, lambda cells: (cells.sum(1), cells.sum(0)), job)
     check_entries(values, lambda index: body.cells.flat[index], lambda index: _place(grid, index))
-    job.advance(0.7)
     rows, columns = find_states(grid, values, job)
     states = Grid(
         body.part(rows, columns),
         grid.row_labels and list(compress(grid.row_labels, rows)),
         grid.column_labels and list(compress(grid.column_labels, columns)),
     )
-    texts, values = texts[rows][:, columns], values[rows][:, columns]
+    if not (rows.all() and columns.all()):
+        texts, values = texts[np.ix_(rows, columns)], values[np.ix_(rows, columns)]
     _check_labels(states)
     names, row_states, column_states = _axes(states, job)
     at = np.nonzero(states.body.filled)
     entries = Entries(names, row_states[at[0]], column_states[at[1]], values[at], texts[at])
-    _ask_about_corner(grid.corner, values, job)
+    _ask_about_direction(grid.caption, values, job)
     return replace(
         entries, column_order=np.append(column_states, np.setdiff1d(range(len(names)), column_states))
     )
@@ -125,13 +125,19 @@ def _with_blank_lines(body: Table) -> Axes | None:
     return None
 
 
+def _without_footnote(label: str) -> str:
+    return folded(re.sub(r"(?<=\S) ?(?:[*†‡¹²³]+|\[\w\]|\([0-9a-z]\))$", "", label))
+
+
 def _matched(rows: Sequence[str], columns: Sequence[str], job: Job) -> Axes:
-    respelled = respellings(rows, columns)
+    respelled = respellings(rows, columns, _without_footnote)
     spelled = [respelled.get(label, label) for label in columns]
     matches = len(set(rows).intersection(spelled))
     if len(rows) == len(columns) and 2 * matches < len(rows):
         job.note("The row and column labels differ, so they were matched by position.")
-        return list(rows), np.arange(len(rows)), np.arange(len(rows))
+        # A data frame numbers its rows, and may call its columns V1, V2 and so on.
+        named = counts_up(texts_of(rows)) and not any(label[-1].isdigit() for label in columns)
+        return list(columns if named else rows), np.arange(len(rows)), np.arange(len(rows))
     if not matches:
         raise InputError(
             f"No row label ({listed(rows, 3)}) is also a column label ({listed(columns, 3)}), and the table "
@@ -149,14 +155,14 @@ def _matched(rows: Sequence[str], columns: Sequence[str], job: Job) -> Axes:
     return list(state_of), np.arange(len(rows)), np.array([state_of[name] for name in spelled])
 
 
-def _ask_about_corner(corner: str, values: Floats, job: Job) -> None:
-    """Sums cannot show which way counts run, so a corner that says “to \\ from” matters."""
-    backwards = re.fullmatch(r"to( \w+)? from( \w+)?", keyword(corner))
+def _ask_about_direction(caption: str, values: Floats, job: Job) -> None:
+    """Sums cannot show which way counts run, so it matters if the rows are captioned “to”."""
+    backwards = re.fullmatch(r"to( \w+)?( from( \w+)?)?|(next|target|destination)( state)?", keyword(caption))
     if not backwards or job.options.orientation or np.any(values % 1):
         return
     if not any(np.all(values.sum(axis) == whole) for axis in (0, 1) for whole in (1, 100)):
         raise job.ask(
-            f"The corner says {quoted(corner)}, so the moves from a state may be in its column. "
+            f"The rows are headed {quoted(caption)}, so the moves from a state may be in its column. "
             "Say which with --orientation columns or --orientation rows.",
             {f"Moves are from the {way}": {"orientation": way} for way in ("columns", "rows")},
         )

@@ -2,21 +2,24 @@
 
 import numpy as np
 
-from lilyhop.engine.arrays import Bools
+from lilyhop.engine.arrays import Bools, Ints
 from lilyhop.engine.errors import InputError
 from lilyhop.engine.files.reading.cells import DASHES, is_number
 from lilyhop.engine.files.reading.entries import Entries, check_size, in_natural_order, tallied
 from lilyhop.engine.files.reading.job import Job, listed
-from lilyhop.engine.files.reading.labels import distinct, twin_note
+from lilyhop.engine.files.reading.labels import by_appearance, distinct, twin_note
 from lilyhop.engine.files.reading.table import Texts
 
 _MISSING = DASHES | {"?", ".", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", "#N/A"}
 _ERRORS = {"#DIV/0!", "#REF!", "#VALUE!", "#NAME?", "#NUM!", "#NULL!"}
 
 
-def count_moves(observed: Texts, linked: Bools, job: Job) -> Entries:
-    """`linked` says of each observation but the last whether the next continues its sequence."""
-    names, codes = distinct(observed)
+def count_moves(observed: Texts, linked: Bools, job: Job, order: Ints | None = None) -> Entries:
+    """`linked` says of each observation in `order` but the last whether the next continues its sequence."""
+    names, codes = distinct(observed)  # texts are visited fastest in the order of the file
+    if order is not None:
+        firsts, codes = by_appearance(codes[order], len(names))
+        names = observed[order[firsts]].tolist()
     check_size(len(names) - 1)
     present = _real_states(names, job)
     seen = present[codes]

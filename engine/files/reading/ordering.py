@@ -5,13 +5,23 @@ import re
 import numpy as np
 
 from lilyhop.engine.arrays import Ints
-from lilyhop.engine.files.reading.cells import is_number, share
+from lilyhop.engine.files.reading.cells import is_whole, numbers_in, share
 from lilyhop.engine.files.reading.job import Job, as_argument, listed, quoted
 from lilyhop.engine.files.reading.labels import keyword
 from lilyhop.engine.files.reading.lists import TIME, Listing
 from lilyhop.engine.files.reading.margins import SAMPLE
 from lilyhop.engine.files.reading.preview import Ambiguity
-from lilyhop.engine.files.reading.times import DAY, Times, direction, is_date, read_times, steps_within
+from lilyhop.engine.files.reading.times import (
+    DAY,
+    MONTHS,
+    Times,
+    direction,
+    is_date,
+    is_numeric,
+    read_times,
+    sequence_order,
+    steps_within,
+)
 
 _CALENDAR = ("year", "quarter", "month", "week", "day")
 _DURATION = re.compile(r"(?!(event|start|unix|local|utc|date) ).+ time|time (?!stamp|step|index).+")
@@ -22,13 +32,15 @@ def time_candidates(listing: Listing) -> list[int]:
     columns = range(min(listing.body.width, SAMPLE))
     dated = [index for index in columns if share(is_date, listing.sample(index)) > 0.5]
     named = [index for index in listing.called(TIME) if index not in dated]
-    return dated + [index for index in named if share(_has_digit, listing.sample(index)) > 0.5]
+    return dated + [index for index in named if share(_may_be_a_time, listing.sample(index)) > 0.5]
 
 
 def find_times(listing: Listing, taken: set[int | None], groups: Ints, job: Job) -> Times | None:
     """None if the file's order is all there is."""
     if job.options.order_by is None:
         readings = _found_readings(listing, taken, groups)
+        if not readings:
+            _mind_unknown_order(listing, taken, groups, job)
     else:
         columns = [listing.find(job.options.order_by)] if job.options.order_by else []
         readings = {listing.names[index]: read_times(listing.body, index, groups) for index in columns}
@@ -46,7 +58,7 @@ def find_times(listing: Listing, taken: set[int | None], groups: Ints, job: Job)
 def time_order(times: Times, groups: Ints, job: Job) -> Ints:
     way, name = direction(times.values, groups), quoted(job.preview.order_by or "")
     rows = np.arange(len(groups))[:: way or 1]  # in a newest-first log, so are the rows of one time
-    order: Ints = rows[np.lexsort((times.values[rows], groups[rows]))]
+    order: Ints = rows[sequence_order(groups[rows]) if way else np.lexsort((times.values, groups))]
     if way < 0:
         job.note(f"The rows run newest first by {name}, and were read from the bottom up.")
     elif way == 0:
@@ -56,8 +68,23 @@ def time_order(times: Times, groups: Ints, job: Job) -> Ints:
     return order
 
 
-def _has_digit(text: str) -> bool:
-    return any(map(str.isdigit, text))
+def _may_be_a_time(text: str) -> bool:
+    return any(map(str.isdigit, text)) or text.lower() in MONTHS
+
+
+def _mind_unknown_order(listing: Listing, taken: set[int | None], groups: Ints, job: Job) -> None:
+    """Whatever a column is called, counting down all the way may mean that the newest row is first."""
+    others = [index for index in range(min(listing.body.width, SAMPLE)) if index not in taken]
+    for index in others:
+        if share(is_whole, listing.sample(index)) == 1:
+            values = numbers_in(listing.body.cells[:, index])[1]
+            steps = steps_within(values, groups)
+            if len(steps) > 2 and np.all(steps < 0):
+                name = listing.names[index]
+                doubt = f"The column {quoted(name)} counts down, so the newest row may be first."
+                raise _which_order(doubt, {name: Times(values, dated=False)}, job)
+    if others:
+        job.note("No column was known for a time, so the rows were read from the top down.")
 
 
 def _found_readings(listing: Listing, taken: set[int | None], groups: Ints) -> dict[str, Times]:
@@ -67,7 +94,7 @@ def _found_readings(listing: Listing, taken: set[int | None], groups: Ints) -> d
         readings = {
             listing.names[index]: read_times(listing.body, index, groups)
             for index in columns
-            if (share(is_number, listing.sample(index)) > 0.5) == numeric
+            if is_numeric(listing.sample(index)) == numeric
         }
         combined = _combined(readings).items()
         if moving := {name: times for name, times in combined if steps_within(times.values, groups).any()}:
@@ -101,10 +128,10 @@ def _is_clock(times: Times) -> bool:
 
 def _may_not_be_an_order(name: str, times: Times, groups: Ints) -> bool:
     """Clock times and months start over, and a “response time” says how long, not when."""
+    if times.dated:
+        return _is_clock(times) and not direction(times.values, groups)
     if direction(times.values, groups):
         return False
-    if times.dated:
-        return _is_clock(times)
     steps = steps_within(times.values, groups)
     # Counting on by one, with a few falls back, is a cycle. A shuffled list seldom does that.
     cyclic = keyword(name) in _CALENDAR[1:] and max(np.mean(steps == 1), np.mean(steps == -1)) > 0.6

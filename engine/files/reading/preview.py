@@ -28,6 +28,7 @@ class Estimate:
 class Preview:
     """Filled in as far as the reading got."""
 
+    encoding: str | None = None  # of a text file that is not plain ASCII
     sheets: tuple[str, ...] = ()
     sheet: str | None = None
     cells: tuple[tuple[str, ...], ...] = ()  # the top left of the raw table

@@ -30,7 +30,7 @@ def chain_from(entries: Entries, job: Job) -> ChainModel:
     dropped, absorbed = chosen_states(entries.names, job)
     entries, unit = settle_sums(entries, dropped | absorbed, job)
     job.show(unit=unit)
-    job.advance(0.85)
+    job.progress(0.85)
     entries = entries.where(entries.values > 0)
     _ask_about_withdrawn(entries, dropped | absorbed, job)
     entries = _without_unused(drop_and_absorb(entries, dropped, absorbed, job), absorbed, job)

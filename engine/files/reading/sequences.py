@@ -6,7 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from lilyhop.engine.files.reading.cells import is_number, is_word, numbers_in, share
+from lilyhop.engine.errors import InputError
+from lilyhop.engine.files.reading.cells import is_number, is_word, share
 from lilyhop.engine.files.reading.entries import Entries
 from lilyhop.engine.files.reading.job import Job, quoted
 from lilyhop.engine.files.reading.labels import keyword
@@ -15,7 +16,7 @@ from lilyhop.engine.files.reading.logs import log_entries
 from lilyhop.engine.files.reading.margins import MARGIN_ROWS, SAMPLE, is_remark, skip_rows, without_notes
 from lilyhop.engine.files.reading.observations import count_moves
 from lilyhop.engine.files.reading.table import Table, table_of, texts_of
-from lilyhop.engine.files.reading.times import is_date, read_times
+from lilyhop.engine.files.reading.times import read_times
 
 _ARROW = re.compile(r"\s*(?:-+>|→)\s*|\s+>\s+")
 _MONTH_OR_DAY = re.compile(r"jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mon|tue|wed|thu|fri|sat|sun")
@@ -152,8 +153,8 @@ def _runs_backwards(header: Table) -> bool:
     labels = header.cells[0]
     if len(labels) < 2 or not all(labels):
         return False
-    if all(map(is_date, labels)):
+    try:
         times = read_times(header.transposed(), 0, np.zeros(len(labels), dtype=np.int64)).values
-    else:
-        times = numbers_in(labels)[1]
+    except InputError:
+        return False
     return bool(np.all(np.diff(times) < 0))

@@ -138,7 +138,7 @@ def _wrong_sum(fit: _Fit, job: Job) -> Ambiguity:
     states = np.flatnonzero(fit.wrong)
     line = fit.orientation.removesuffix("s")
     others = f" {len(states):,} {line}s are off in all." * (len(states) > 1)
-    by_column = " --orientation columns" * (fit.orientation == "columns")
+    by_column = " and --orientation columns" * (fit.orientation == "columns")
     return job.ask(
         f"The {line} of {quoted(fit.entries.names[states[0]])} sums to {fit.sums[states[0]]:.10g}, "
         f"not {fit.whole}, which is more than rounding explains.{others} "

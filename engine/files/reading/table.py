@@ -1,6 +1,7 @@
 """A rectangle of cell texts that remembers where each came from."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -19,6 +20,7 @@ MAX_CELLS = 4 * MAX_TRANSITIONS  # the longest edge list, and a column to spare
 
 Texts = NDArray[Any]  # of str objects
 Selection = slice | Bools | Ints
+Batch = tuple[list[str], Ints]  # the cells of some rows, and how many each row has
 ALL = slice(None)
 
 
@@ -40,6 +42,11 @@ class Table:
     @cached_property
     def filled(self) -> Bools:
         return self.cells.astype(bool)
+
+    @cached_property
+    def mentions(self) -> Counter[str]:
+        """How often each text is in the first two columns, where an edge list has its states."""
+        return Counter(self.cells[:, :2].flat)
 
     @property
     def cell_range(self) -> str:
@@ -64,8 +71,13 @@ class Table:
         return Table(self.cells.T, self.columns, self.rows)
 
     def part(self, rows: Selection = ALL, columns: Selection = ALL) -> "Table":
-        cells = self.cells[rows][:, columns]
-        return replace(self, cells=cells, rows=self.rows[rows], columns=self.columns[columns])
+        rows, columns = _as_view(rows), _as_view(columns)
+        part = replace(
+            self, cells=self.cells[rows][:, columns], rows=self.rows[rows], columns=self.columns[columns]
+        )
+        if "filled" in vars(self):  # finding it again would visit every text
+            vars(part)["filled"] = self.filled[rows][:, columns]
+        return part
 
     def compact(self) -> "Table":
         """Without its empty rows and columns."""
@@ -87,29 +99,41 @@ class Table:
         return part
 
 
+def _as_view(selection: Selection) -> Selection:
+    """Keeping everything needs no copy."""
+    return (
+        ALL
+        if isinstance(selection, np.ndarray) and selection.dtype == bool and selection.all()
+        else selection
+    )
+
+
+def batch_of(rows: Sequence[Sequence[str]]) -> Batch:
+    return list(map(str.strip, chain.from_iterable(rows))), np.fromiter(map(len, rows), np.int64)
+
+
 def table_of(rows: Sequence[Sequence[str]], first_cell: tuple[int, int] = (1, 1)) -> Table:
-    return table_of_batches([rows], first_cell)
+    return table_of_batches([batch_of(rows)], first_cell)
 
 
 def table_of_batches(
-    batches: Iterable[Sequence[Sequence[str]]], first_cell: tuple[int, int] = (1, 1), separator: str = ""
+    batches: Iterable[Batch], first_cell: tuple[int, int] = (1, 1), separator: str = ""
 ) -> Table:
     """Short rows are padded. Batches keep few lists alive, which spares the garbage collector."""
-    texts: list[str] = []
-    lengths: list[int] = []
-    width = 0
-    for batch in batches:
-        lengths += map(len, batch)
-        width = max(width, max(map(len, batch), default=0))
-        check_cell_count(len(lengths) * width)
-        texts += map(str.strip, chain.from_iterable(batch))
-    cells = texts_of(texts)
-    if len(texts) < len(lengths) * width:
-        padded = np.full((len(lengths), width), "", dtype=object)
-        padded[np.arange(width) < np.array(lengths)[:, None]] = cells
+    texts, counts = [texts_of([])], [np.zeros(0, dtype=np.int64)]
+    height = width = 0
+    for batch, lengths in batches:
+        height, width = height + len(lengths), max(width, int(lengths.max(initial=0)))
+        check_cell_count(height * width)
+        texts.append(np.fromiter(batch, object, len(batch)))
+        counts.append(lengths)
+    cells = np.concatenate(texts)
+    if len(cells) < height * width:
+        padded = np.full((height, width), "", dtype=object)
+        padded[np.arange(width) < np.concatenate(counts)[:, None]] = cells
         cells = padded
-    rows, columns = np.arange(len(lengths)) + first_cell[0], np.arange(width) + first_cell[1]
-    return Table(cells.reshape(len(lengths), width), rows, columns, separator)
+    rows, columns = np.arange(height) + first_cell[0], np.arange(width) + first_cell[1]
+    return Table(cells.reshape(height, width), rows, columns, separator)
 
 
 def texts_of(texts: Iterable[str]) -> Texts:

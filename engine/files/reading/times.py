@@ -5,7 +5,6 @@ import warnings
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from functools import cache
 
 import numpy as np
 
@@ -20,13 +19,19 @@ from lilyhop.engine.files.reading.table import Table, Texts, texts_of
 DAY = 86_400
 REGULAR_SHARE = 0.7  # of the steps must be alike before a longer one is a gap
 
+_MONTH_NAMES = "january february march april may june july august september october november december"
+MONTHS = {name[:end]: number for number, name in enumerate(_MONTH_NAMES.split(), 1) for end in (3, None)}
+
 _EPOCH = datetime(1970, 1, 1)
 _DATE = re.compile(
     r"[0-9]{4}-[0-9]{2}|[0-9]{1,4}([-/.]) ?[0-9]{1,2}\1 ?[0-9]{2,4}|[0-9]{4}[/.][0-9]{1,2}[/.][0-9]"
-    r"|(\w+,? )?([0-9]{1,2}[ .-]+)?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[ .-]+[0-9]{1,4}",
+    r"|[0-9]{4}(-?W[0-9]{2}$|年[0-9]{1,2}月)|(19|20)[0-9]{2}/[0-9]{1,2}$"
+    r"|([1-9]/|(0[1-9]|1[0-2])[/.-])(19|20)[0-9]{2}$"
+    r"|(\w+,? )?([0-9]{1,2}[ ./-]+)?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[ ./-]+[0-9]{1,4}",
     re.I,
 )
-_CLOCK = re.compile(r"(.*?)[ T]?((?<![0-9])[0-9]{1,2}:[0-9]{2}.*|)")
+_CLOCK = re.compile(r"([01]?[0-9]|2[0-3]):([0-5][0-9])(?::([0-5][0-9](?:\.[0-9]+)?))? ?(?:([AP])M)?")
+_SERVER_DAY = re.compile(r"[0-9]{2}/[A-Za-z]{3}/[0-9]{4}:")  # a colon joins it to the clock time
 _QUARTER = re.compile(r"(?:([0-9]{4})[ -]?)?Q([1-4])(?:[ /-]?([0-9]{4}))?", re.I)
 _COUNTED = re.compile(r"([^\W\d]+[ _-]?)([0-9]{1,9})")
 
@@ -42,13 +47,22 @@ def is_date(text: str) -> bool:
     return bool(_DATE.match(text) or (quarter and (quarter[1] or quarter[3])))
 
 
+def is_numeric(cells: Texts) -> bool:
+    """Whether times are plain numbers. 3/2024 and 12/31 would pass for fractions."""
+    return share(lambda text: is_number(text) and "/" not in text and not is_date(text), cells[:SAMPLE]) > 0.5
+
+
 def read_times(body: Table, column: int, groups: Ints) -> Times:
     """`groups` tells which sequence each row belongs to."""
     cells = body.cells[:, column]
-    if share(is_number, cells[:SAMPLE]) > 0.5:
+    if is_numeric(cells):
         mark, certain = thousands_mark(cells)
         values = numbers_in(cells, mark if certain or mark == "," else "")[1]
-        times = Times(np.where(body.filled[:, column], values, np.nan), dated=False)
+        times = _numbered(np.where(body.filled[:, column], values, np.nan))
+    elif all(map(_is_season, cells)):
+        times = Times(np.array([float(text[:4]) for text in cells]), dated=False)
+    elif cells[0].lower() in MONTHS:
+        times = Times(np.array([MONTHS.get(text.lower(), np.nan) for text in cells], np.float64), dated=False)
     elif (counted := _COUNTED.fullmatch(cells[0])) and not is_date(cells[0]):  # as in "week 12"
         numbers = texts_of(text.removeprefix(counted[1]) or "none" for text in cells)
         times = Times(numbers_in(numbers)[1], dated=False)
@@ -64,8 +78,27 @@ def read_times(body: Table, column: int, groups: Ints) -> Times:
     return times
 
 
+def _is_season(text: str) -> bool:
+    """As 2010/11, which alone might be a month."""
+    years = re.fullmatch(r"([0-9]{4})[/–-]([0-9]{2}|[0-9]{4})", text)
+    return years is not None and (int(years[2]) - int(years[1])) % 100 == 1
+
+
+def _numbered(values: Floats) -> Times:
+    """20240131 and 202401 are dates, whose steps would otherwise jump at the end of a month or a year."""
+    for days in (values, 100 * values + 1):
+        if np.all((days > 19e6) & (days < 21e6)) and not np.any(days % 1):
+            years, months, day = days // 10_000, days // 100 % 100, days % 100
+            if np.all((months >= 1) & (months <= 12) & (day >= 1) & (day <= 31)):
+                starts = (12 * (years - 1970) + months - 1).astype(np.int64).astype("datetime64[M]")
+                return Times((starts.astype("datetime64[D]").astype(np.float64) + day - 1) * DAY, dated=True)
+    return Times(values, dated=False)
+
+
 def steps_within(times: Floats, groups: Ints) -> Floats:
     """From each row's time to that of the next row of its sequence."""
+    if not groups.any():
+        return np.diff(times)
     order = sequence_order(groups)
     steps: Floats = np.diff(times[order])[np.diff(groups[order]) == 0]
     return steps
@@ -107,8 +140,7 @@ def _dates(cells: Texts, groups: Ints) -> Floats:
             return np.asarray(
                 (cells.astype("datetime64[us]") - np.datetime64(_EPOCH)) / np.timedelta64(1, "s")
             )
-    texts, codes = distinct(cells)
-    readings = [_written_dates(texts, day_first)[codes] for day_first in (False, True)]
+    readings = _written_dates(cells)
     if np.array_equal(readings[0], readings[1], equal_nan=True):
         return readings[0]
     unread = [int(np.isnan(reading).sum()) for reading in readings]
@@ -126,16 +158,38 @@ def _dates(cells: Texts, groups: Ints) -> Floats:
     )
 
 
-def _written_dates(texts: list[str], day_first: bool) -> Floats:
-    # Days and clock times recur, and each is slow to parse.
-    day_of, clock_of = cache(lambda text: _day(text, day_first)), cache(_parsed)
-    parts = (_CLOCK.fullmatch(text) if text else None for text in texts)
-    return np.array([day_of(part[1]) + clock_of(part[2]) if part else np.nan for part in parts])
+def _written_dates(cells: Texts) -> list[Floats]:
+    """With the month first, and with the day first. Days and clock times recur, and are slow to parse."""
+    texts = cells.tolist()
+    if _SERVER_DAY.match(texts[0]):
+        texts = [text.replace(":", " ", 1) for text in texts]
+    cuts = [colon - 2 if (colon := text.find(":")) > 1 else 0 if colon > 0 else 99 for text in texts]
+    days, day_codes = distinct(texts_of([text[:cut] for text, cut in zip(texts, cuts, strict=True)]))
+    clocks, clock_codes = distinct(texts_of([text[cut:] for text, cut in zip(texts, cuts, strict=True)]))
+    seconds = np.array([_clock(text.lstrip(" T")) for text in clocks])[clock_codes]
+    seconds[~cells.astype(bool)] = np.nan
+    return [
+        np.array([_day(text.rstrip(" T,"), day_first) for text in days])[day_codes] + seconds
+        for day_first in (False, True)
+    ]
+
+
+def _clock(text: str) -> float:
+    if not (usual := _CLOCK.fullmatch(text)):
+        return _parsed(text)
+    hours = int(usual[1]) % 12 + 12 * (usual[4] == "P") if usual[4] else int(usual[1])
+    return 3600 * hours + 60 * int(usual[2]) + float(usual[3] or 0)
 
 
 def _day(text: str, day_first: bool) -> float:
     if (quarter := _QUARTER.fullmatch(text)) and (year := quarter[1] or quarter[3]):
         return _parsed(f"{year}-{3 * int(quarter[2]):02}-01")
+    if week := re.fullmatch(r"([0-9]{4})-?W([0-9]{2})", text):
+        with suppress(ValueError):
+            return _seconds(datetime.fromisocalendar(int(week[1]), int(week[2]), 1))
+    if month := re.fullmatch(r"([0-9]{1,2})[/.-]([0-9]{4})", text):
+        return _parsed(f"{month[2]}-{month[1]:0>2}-01")
+    text = re.sub("[年月]", "-", text).rstrip("日-")
     numeric = re.match(r"([0-9]{1,2})[-/.] ?([0-9]{1,2})[-/.]", text)
     if numeric and int(numeric[2 if day_first else 1]) > 12:
         return np.nan  # the parser would swap the two for this one date

@@ -13,6 +13,7 @@ from lilyhop.engine.files.reading.labels import TOTAL, folded, keyword
 from lilyhop.engine.files.reading.sums import MOST_ROUNDING, near_whole_share
 
 _SAMPLE_SIZE = re.compile(r"n|n ?obs|obs|observations|counts?|issuers|sample size|(number|no) of .*")
+_ANSWER = re.compile(r"(stationary|steady state|equilibrium|limiting|long run|pi|π)( distribution| vector)?")
 
 
 def find_states(grid: Grid, values: Floats, job: Job) -> tuple[Bools, Bools]:
@@ -36,6 +37,11 @@ def find_states(grid: Grid, values: Floats, job: Job) -> tuple[Bools, Bools]:
             kept[found] = False
             name = f" {quoted(labels[found])}" if labels and labels[found] else ""
             job.note(f"Skipped the {line} of totals{name}.")
+    if row_labels and column_labels and rows[-1] and height > width:
+        last = row_labels[-1]
+        if _ANSWER.fullmatch(keyword(last)) and folded(last) not in map(folded, column_labels):
+            rows[-1] = False
+            job.note(f"Skipped the last row, {quoted(last)}, which is no state.")
     if row_labels and rows.all() and height > 2 and _adds_up(values, -1) and _adds_up(values.T, -1):
         job.note(
             f"{quoted(row_labels[-1])} was read as a state, though its entries are the totals of the others. "

@@ -18,7 +18,7 @@ from scipy import sparse
 
 from lilyhop.engine.errors import InputError
 from lilyhop.engine.files.reading.cells import check_entries
-from lilyhop.engine.files.reading.edges import without_repeats
+from lilyhop.engine.files.reading.edges import BOTH_WAYS, without_repeats
 from lilyhop.engine.files.reading.entries import Entries, check_size
 from lilyhop.engine.files.reading.job import Job, as_argument, listed, quoted
 from lilyhop.engine.files.reading.labels import find_by_name_or_number, numbered
@@ -81,7 +81,7 @@ def read_matrix_market(text: str, job: Job) -> Entries:
             raise ValueError("its header says integer, and it holds decimals")
         matrix = mmread(io.BytesIO(data), spmatrix=False)
     if field == "pattern" and symmetry != "general":
-        job.note("The edges have no direction, so each counts both ways.")
+        job.note(BOTH_WAYS)
     return _from_sparse(matrix, job, counted=field == "pattern")
 
 

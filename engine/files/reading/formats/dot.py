@@ -1,23 +1,16 @@
 """Graphviz DOT."""
 
-import html
 import re
-import warnings
-from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from itertools import pairwise
 
 from lilyhop.engine.errors import InputError
-from lilyhop.engine.files.reading.entries import Entries
+from lilyhop.engine.files.reading.entries import Entries, check_size
+from lilyhop.engine.files.reading.formats.dot_syntax import Block, Chain, parse_dot, unquoted
 from lilyhop.engine.files.reading.formats.graph import Attributes, Link, graph_entries
-from lilyhop.engine.files.reading.job import Job, quoted
+from lilyhop.engine.files.reading.job import Job
 
-_ESCAPES = {"n": " ", "l": " ", "r": " ", "\\": "\\", '"': '"', "\n": ""}
-_NAME = re.compile(r'"(?:[^"\\]|\\.)*"|<.*>|[^:]*', re.S)  # without the port that may follow
-_QUOTED = r'"(?:[^"\\]|\\.)*+"'
-_FLAT_HEAD = re.compile(r"\s*digraph \w+ \{\s*(?:rankdir=\w+;\s*)?(?:node \[shape=circle\];)?")
-_FLAT_ATTRIBUTE = re.compile(rf"(\w+)=({_QUOTED})")
-_FLAT_STATEMENT = re.compile(rf"\s*({_QUOTED})(?: -> ({_QUOTED}))?(?: \[((?:\w+={_QUOTED}(?:, )?)*+)\])?;")
+Defaults = dict[str, Attributes]  # for a graph, a node and an edge
 
 
 @dataclass
@@ -25,81 +18,54 @@ class _Graph:
     nodes: dict[str, Attributes] = field(default_factory=dict)
     links: list[Link] = field(default_factory=list)
 
-    def add(self, parsed: Mapping[str, Any], outer: dict[str, Attributes]) -> list[str]:
-        """Take in one of pydot's graphs or subgraphs, in the file's order, and give the nodes it names."""
-        defaults = {kind: dict(attributes) for kind, attributes in outer.items()}
-        parts = [
-            part
-            for kind in ("nodes", "edges", "subgraphs")
-            for same in parsed[kind].values()
-            for part in same
-        ]
-        named: list[str] = []
-        for part in sorted(parts, key=lambda part: part["sequence"]):
-            attributes = {key.strip('"'): _text(value or "") for key, value in part["attributes"].items()}
-            if part["type"] == "edge":
-                sources, targets = (self._end(end, defaults) for end in part["points"])
-                self.links += [Link(a, b, defaults["edge"] | attributes) for a in sources for b in targets]
-                named += sources + targets
-            elif part["type"] != "node":
-                named += self.add(part, defaults)
-            elif part["name"] in defaults:
-                defaults[part["name"]] |= attributes
+    def add(self, block: Block, outer: Defaults) -> list[str]:
+        """Take in a graph or a subgraph, and give the nodes that it names."""
+        defaults = dict(outer)
+        named: dict[str, None] = {}
+        for statement in block.statements:
+            if isinstance(statement, Chain):
+                names = self._add_chain(statement, defaults)
             else:
-                named += self._end(part["name"], defaults)
-                self.nodes[named[-1]] |= attributes
-        return list(dict.fromkeys(named))
+                names = self._declared([end for link in statement for end in link[:2]], defaults)
+                if shared := defaults["edge"]:
+                    statement = [Link(a, b, shared | own) for a, b, own in statement]
+                self.links += statement
+            named |= dict.fromkeys(names)
+        return list(named)
 
-    def _end(self, end: str | Mapping[str, Any], defaults: dict[str, Attributes]) -> list[str]:
-        if not isinstance(end, str):
-            return self.add(end, defaults)
-        match = _NAME.match(end)
-        name = _text(match[0] if match else end)
-        self.nodes.setdefault(name, dict(defaults["node"]))
-        return [name]
+    def _add_chain(self, chain: Chain, defaults: Defaults) -> list[str]:
+        first = chain.ends[0]
+        if len(chain.ends) == 1 and isinstance(first, list) and (kind := first[0].lower()) in defaults:
+            defaults[kind] = defaults[kind] | chain.attributes
+            return []
+        ends = [
+            self.add(end, defaults)
+            if isinstance(end, Block)
+            else self._declared([*map(unquoted, end)], defaults)
+            for end in chain.ends
+        ]
+        if len(ends) == 1:
+            for name in ends[0]:
+                self.nodes[name] |= chain.attributes
+        attributes = defaults["edge"] | chain.attributes
+        for sources, targets in pairwise(ends):
+            check_size(0, len(self.links) + len(sources) * len(targets))
+            self.links += [Link(a, b, attributes) for a in sources for b in targets]
+        return [name for end in ends for name in end]
 
-
-def _flat_graph(text: str) -> _Graph | None:
-    """Quoted nodes and edges, one after another, as Lilyhop writes them. pydot reads 100 of them a second."""
-    if not (head := _FLAT_HEAD.match(text)):
-        return None
-    graph, end = _Graph(), head.end()
-    while statement := _FLAT_STATEMENT.match(text, end):
-        end = statement.end()
-        attributes = {key: _text(value) for key, value in _FLAT_ATTRIBUTE.findall(statement[3] or "")}
-        source = _text(statement[1])
-        node = graph.nodes.setdefault(source, {})
-        if statement[2]:
-            graph.nodes.setdefault(target := _text(statement[2]), {})
-            graph.links.append(Link(source, target, attributes))
-        else:
-            node |= attributes
-    return graph if text[end:].strip() == "}" else None
-
-
-def _parsed_graph(text: str) -> tuple[_Graph, bool]:
-    """With whether it is undirected."""
-    from pyparsing import ParseBaseException
-
-    try:
-        with warnings.catch_warnings(action="ignore"):  # pydot calls pyparsing by its old names
-            from pydot.dot_parser import GraphParser
-
-            # The public call prints its errors, and does not raise them.
-            parsed = GraphParser.parser.parse_string(text, parse_all=True)
-    except ParseBaseException as error:
-        raise InputError(f"Line {error.lineno}, {quoted(error.line.strip())}, is not valid DOT.") from None
-    except RecursionError:
-        raise InputError("Its subgraphs are nested too deeply.") from None
-    if len(parsed) != 1:
-        raise InputError(f"It holds {len(parsed)} graphs. Keep one to a file.")
-    graph = _Graph()
-    graph.add(parsed[0].obj_dict, {"graph": {}, "node": {}, "edge": {}})
-    return graph, parsed[0].get_type() == "graph"
+    def _declared(self, names: list[str], defaults: Defaults) -> list[str]:
+        self.nodes |= {name: dict(defaults["node"]) for name in names if name not in self.nodes}
+        return names
 
 
 def read_dot(text: str, job: Job) -> Entries:
-    graph, undirected = (flat, False) if (flat := _flat_graph(text)) else _parsed_graph(text)
+    block, undirected = parse_dot(text, lambda share: job.progress(0.6 * share))
+    graph = _Graph()
+    try:
+        graph.add(block, {"graph": {}, "node": {}, "edge": {}})
+    except RecursionError:
+        raise InputError("Its subgraphs are nested too deeply.") from None
+    job.progress(0.65)
     for attributes in graph.nodes.values():
         if attributes.get("label") == r"\N":
             del attributes["label"]
@@ -128,11 +94,3 @@ def _start_markers(graph: _Graph) -> set[str]:
 def _is_decoration(link: Link, markers: set[str]) -> bool:
     unlabelled = not link.attributes.get("label")
     return unlabelled and (link.source in markers or "invis" in link.attributes.get("style", ""))
-
-
-def _text(written: str) -> str:
-    if written.startswith("<"):
-        return html.unescape(re.sub(r"<[^<>]*>", "", written[1:-1]))
-    if written.startswith('"'):
-        return re.sub(r"\\(.)", lambda escape: _ESCAPES.get(escape[1], escape[0]), written[1:-1], flags=re.S)
-    return written

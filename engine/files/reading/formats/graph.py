@@ -81,7 +81,8 @@ def _weight_attribute(links: list[Link], job: Job) -> str | None:
     numeric = [
         key
         for key in keys
-        if key not in _DRAWING and any(is_number(link.attributes.get(key, "").strip()) for link in links)
+        if key not in _DRAWING
+        and any(is_number(link.attributes[key].strip()) for link in links if key in link[2])
     ]
     usual = [key for key in numeric if WEIGHT.fullmatch(keyword(key)) or key in ("label", "xlabel")]
     candidates = [key for key in usual if keyword(key).startswith("prob")] or usual or numeric
@@ -90,7 +91,9 @@ def _weight_attribute(links: list[Link], job: Job) -> str | None:
             job.note("The edges' labels are not numbers, so every edge counts once.")
         return None
     values = {
-        key: [value_of(plain(link.attributes.get(key, "").strip())) for link in links] for key in candidates
+        key: [value_of(plain(link.attributes.get(key, "").strip())) for link in links]
+        for key in candidates
+        if len(candidates) > 1
     }
     if set(candidates) == {"label", "weight"} and values["label"] != values["weight"]:
         # A label is rounded for the eye, but a weight may only be a hint to the layout.

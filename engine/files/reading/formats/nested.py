@@ -8,6 +8,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from lilyhop.engine.errors import InputError
 from lilyhop.engine.files.reading.edges import Edges, edge_entries
 from lilyhop.engine.files.reading.entries import Entries
@@ -17,6 +19,7 @@ from lilyhop.engine.files.reading.grid import Grid
 from lilyhop.engine.files.reading.job import Job, listed, quoted
 from lilyhop.engine.files.reading.labels import keyword
 from lilyhop.engine.files.reading.matrix import grid_entries
+from lilyhop.engine.files.reading.sums import near_whole_share
 from lilyhop.engine.files.reading.table import Table, check_cell_count, table_of, texts_of
 
 LONGEST_DICTIONARY = 10**6  # characters; Python's own parser takes much memory
@@ -103,12 +106,15 @@ def _is_rows_by_state(value: object) -> bool:
 def _from_mapping(mapping: dict[str, Any], job: Job) -> Table | Entries:
     if _is_rows_by_state(mapping):
         return _keyed_entries(mapping, [], job)
+    if all(map(_is_rows_by_state, mapping.values())) and _is_closed(mapping):  # from networkx
+        links = [{**data, "source": a, "target": b} for a, row in mapping.items() for b, data in row.items()]
+        return _node_link_entries([{"id": name} for name in mapping], links, False, job)
     fields: dict[str, Any] = {
         keyword(key): value for key, value in mapping.items() if isinstance(value, list | dict)
     }
-    links = fields.get("links", fields.get("edges"))
-    if _are_records(fields.get("nodes")) and _are_records(links):
-        return _node_link_entries(fields["nodes"], links or [], mapping.get("directed") is False, job)
+    joins = fields.get("links", fields.get("edges"))
+    if _are_records(fields.get("nodes")) and _are_records(joins):
+        return _node_link_entries(fields["nodes"], joins or [], mapping.get("directed") is False, job)
     names = [[_text(name) for name in fields[key]] for key in _NAMES if isinstance(fields.get(key), list)]
     contents = [fields[key] for key in _CONTENTS if key in fields]
     contents = contents or [value for key, value in fields.items() if key not in _NAMES]
@@ -135,6 +141,10 @@ def _from_mapping(mapping: dict[str, Any], job: Job) -> Table | Entries:
     return grid_entries(Grid(table, row_labels, column_labels), job)
 
 
+def _is_closed(rows: dict[str, Any]) -> bool:
+    return all(target in rows for row in rows.values() for target in row)
+
+
 def _holds_lists(items: list[Any]) -> bool:
     return not items or isinstance(items[0], list | dict)
 
@@ -148,8 +158,19 @@ def _keyed_entries(rows: dict[str, Any], states: list[str], job: Job) -> Entries
     targets = texts_of(_text(target) for row in rows.values() for target in row)
     weights = texts_of(_text(weight) for row in rows.values() for weight in row.values())
     edges = Edges(sources, targets, weights, lambda _: "in the file", states or [*map(_text, rows)])
-    # A data frame writes its columns as the outer keys.
-    return replace(edge_entries(edges, job), directed=False)
+    entries = edge_entries(edges, job)
+    sums = entries.row_sums()
+    # A data frame writes its columns as the outer keys. Sums show that of probabilities, but not of counts.
+    if (
+        not job.options.orientation
+        and not np.any(entries.values % 1)
+        and near_whole_share(sums[sums > 0]) < 1
+    ):
+        job.note(
+            "Moves were read from each outer key to its inner keys. "
+            "For a data frame that pandas wrote by columns, use --orientation columns."
+        )
+    return replace(entries, directed=False)
 
 
 def _node_link_entries(nodes: list[Any], links: list[Any], undirected: bool, job: Job) -> Entries:

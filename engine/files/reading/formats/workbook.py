@@ -8,7 +8,7 @@ from lilyhop.engine.errors import InputError
 from lilyhop.engine.files.reading.cells import is_number
 from lilyhop.engine.files.reading.job import Job, as_argument, listed, quoted
 from lilyhop.engine.files.reading.labels import find_by_name_or_number
-from lilyhop.engine.files.reading.table import Table, check_cell_count, table_of_batches
+from lilyhop.engine.files.reading.table import Table, batch_of, check_cell_count, table_of_batches
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
@@ -32,11 +32,15 @@ def read_workbook(path: Path, job: Job) -> Table:
     except CalamineError as error:
         raise InputError(f"It cannot be read as a workbook: {error}.") from None
     job.show(sheet=sheet.name)
-    job.advance(0.3)
+    job.progress(0.3)
     check_cell_count(sheet.height * sheet.width)
     top, left = sheet.start or (0, 0)
     rows = sheet.to_python(preserve_errors=True)
-    return table_of_batches(([[_text(cell) for cell in row]] for row in rows), (top + 1, left + 1))
+    batches = (
+        batch_of([[_text(cell) for cell in row] for row in rows[start : start + 500]])
+        for start in range(0, len(rows), 500)
+    )
+    return table_of_batches(batches, (top + 1, left + 1))
 
 
 def _only_table(sheets: list["CalamineSheet"], job: Job) -> "CalamineSheet":

@@ -1,0 +1,106 @@
+"""How long large files take to read, and how that grows with their size. Prints a Markdown table.
+
+python tests/benchmarks/reading.py [--rows 100000 1000000 10000000] [--only log edges]
+"""
+
+import argparse
+import resource
+import tempfile
+import time
+from concurrent.futures import ProcessPoolExecutor
+from itertools import pairwise
+from math import isqrt
+from multiprocessing import get_context
+from pathlib import Path
+
+import numpy as np
+
+from lilyhop.engine.files.source import ReadOptions, open_source, open_text
+
+STATES = ["sunny", "cloudy", "rain", "snow", "fog", "storm", "hail", "wind"]
+
+
+def sequence(rows, random):
+    yield "state"
+    yield from (STATES[state] for state in random.integers(len(STATES), size=rows).tolist())
+
+
+def log(rows, random):
+    """Newest first, with a thousand rows to a user."""
+    yield "user,time,state"
+    times = (np.datetime64("2024-01-01T00:00:00") - np.arange(rows)).astype(str)
+    users = random.integers(rows // 1000 + 1, size=rows).tolist()
+    states = random.integers(len(STATES), size=rows).tolist()
+    yield from (f"u{u},{t},{STATES[s]}" for u, t, s in zip(users, times, states, strict=True))
+
+
+def arrows(rows, random):
+    """Ten from each state, with probabilities in full precision."""
+    size = rows // 10
+    for source in range(size):
+        start, shares = int(random.integers(size)), random.dirichlet(np.ones(10)).tolist()
+        yield from ((source, (start + 7 * step) % size, share) for step, share in enumerate(shares))
+
+
+def edges(rows, random):
+    yield "from,to,probability"
+    yield from (f"s{a},s{b},{share!r}" for a, b, share in arrows(rows, random))
+
+
+def dot(rows, random):
+    yield "digraph chain {"
+    yield from (
+        f'"s{a}" -> "s{b}" [label="{p:.3f}", probability="{p!r}"];' for a, b, p in arrows(rows, random)
+    )
+    yield "}"
+
+
+def dense(rows, random):
+    """Four entries for each row of the other kinds, so a million gives 2,000 by 2,000."""
+    size = isqrt(4 * rows)
+    yield from (",".join(map(repr, random.dirichlet(np.ones(size)).tolist())) for _ in range(size))
+
+
+KINDS = {kind.__name__: kind for kind in (sequence, log, edges, dot, dense)}
+
+
+def write(path, kind, rows):
+    with path.open("w") as file:
+        file.writelines(line + "\n" for line in KINDS[kind](rows, np.random.default_rng(1)))
+
+
+def measure(path, kind):
+    open_text("0,1\n1,0")  # imports are not part of the growth
+    options = ReadOptions(read_as="sequence", by="user") if kind == "log" else ReadOptions()
+    began, reports = time.perf_counter(), [time.process_time()]
+    open_source(path, options, lambda _: reports.append(time.process_time()))
+    silence = max(later - earlier for earlier, later in pairwise(reports))
+    memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    return reports[-1] - reports[0], time.perf_counter() - began, silence, memory
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rows", type=int, nargs="+", default=[100_000, 1_000_000])
+    parser.add_argument("--only", nargs="+", choices=KINDS, default=list(KINDS))
+    arguments = parser.parse_args()
+    print("| Input | Rows | File, MB | CPU, s | Clock, s | Longest without progress, s | Peak memory, MB |")
+    print("|---|--:|--:|--:|--:|--:|--:|")
+    # A process for each step, so that the peak memory is that of one read.
+    pool = ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1)
+    with tempfile.TemporaryDirectory() as folder, pool:
+        path = Path(folder) / "input.txt"
+        for kind in arguments.only:
+            for rows in arguments.rows:
+                pool.submit(write, path, kind, rows).result()
+                cpu, clock, silence, memory = pool.submit(measure, path, kind).result()
+                size = f"{isqrt(4 * rows):,} squared" if kind == "dense" else f"{rows:,}"
+                print(
+                    f"| {kind} | {size} | {path.stat().st_size / 1e6:,.0f} | {cpu:.2f} | {clock:.2f} "
+                    f"| {silence:.2f} | {memory:,.0f} |",
+                    flush=True,
+                )
+
+
+if __name__ == "__main__":
+    main()
