@@ -12,7 +12,7 @@ from lilyhop.engine.errors import InputError
 from lilyhop.engine.files.atomic import replacing
 from lilyhop.engine.files.document import Document
 from lilyhop.engine.files.kinds import kind_of
-from lilyhop.engine.files.writing.frames import DEFAULT_SECONDS, plan_frames
+from lilyhop.engine.files.writing.frames import DEFAULT_SECONDS, Frame, plan_frames
 from lilyhop.engine.files.writing.sizes import Page, page_for
 from lilyhop.engine.run.job import Progress
 from lilyhop.engine.run.pacing import run_to
@@ -28,9 +28,9 @@ if TYPE_CHECKING:
 
 DEFAULT_WIDTH = "960"
 
-_PANEL_HEIGHT, _FOOT_HEIGHT = 400, 28
+_PANEL_HEIGHT, _FOOT_HEIGHT, _WIDEST_LAYOUT = 440, 28, 1000
 _MOST_PIXELS = 3840 * 2160
-_PALETTE_FRAMES = 4
+_PALETTE_FRAMES, _PALETTE_SIDE = 4, 400
 _USUAL_STEPS = {"chain": 20, "density": 1000, "knapsack": 20}
 
 
@@ -42,6 +42,12 @@ class Film:
     size: str = DEFAULT_WIDTH
     text: int = 100
     theme: Theme = LIGHT
+
+
+@dataclass(frozen=True)
+class _Shot:
+    frame: Frame
+    panels: list[Sketch]
 
 
 def usual_views(figures: dict[str, Figure]) -> list[str]:
@@ -57,15 +63,32 @@ def usual_steps(document: Document) -> int:
 
 
 def film_page(figures: Sequence[Figure], size: str, text: int = 100) -> Page:
-    page = page_for(
-        (sum(map(_panel_width, figures)), _PANEL_HEIGHT + _FOOT_HEIGHT), size or DEFAULT_WIDTH, 96, text
-    )
+    shape = sum(map(_panel_shape, figures))
+    height = min(_PANEL_HEIGHT, _WIDEST_LAYOUT / shape)
+    page = page_for((round(shape * height), round(height) + _FOOT_HEIGHT), size or DEFAULT_WIDTH, 96, text)
     if page.pixels[0] * page.pixels[1] > _MOST_PIXELS:
         raise InputError(f'The size "{size}" is too large for an animation. The most is 3840x2160.')
     return page
 
 
 def save_animation(document: Document, film: Film, path: Path, progress: Progress) -> None:
+    page, shots = _shoot(document, film, lambda done: progress(0.7 * done))
+    # One palette for all, so that nothing flickers.
+    samples = (shots[(len(shots) - 1) * part // _PALETTE_FRAMES] for part in range(1, _PALETTE_FRAMES + 1))
+    palette = _palette([_picture(shot, page, film.theme) for shot in samples], film.theme)
+    pictures = []
+    for shot in shots:
+        pictures.append(_in_colours(_picture(shot, page, film.theme), palette, film.theme))
+        progress(0.7 + 0.25 * len(pictures) / len(shots))
+    with replacing(path) as file:
+        durations = [shot.frame.milliseconds for shot in shots]
+        pictures[0].save(
+            file, "GIF", save_all=True, append_images=pictures[1:], duration=durations, loop=0, optimize=False
+        )
+        progress(1.0)
+
+
+def _shoot(document: Document, film: Film, progress: Progress) -> tuple[Page, list[_Shot]]:
     simulation = start_run(document)
     run_to(simulation, simulation.burn_in, lambda _: progress(0))
     figures = document_figures(document, simulation.snapshot())
@@ -74,54 +97,37 @@ def save_animation(document: Document, film: Film, path: Path, progress: Progres
         if view not in figures:
             raise InputError(f'There is no view "{view}" to animate. The views are {", ".join(figures)}.')
     chosen = [figures[view] for view in views]
-    page = film_page(chosen, film.size, film.text)
-    widths = [_panel_width(each) * page.layout[0] // sum(map(_panel_width, chosen)) for each in chosen]
+    page, shapes = film_page(chosen, film.size, film.text), list(map(_panel_shape, chosen))
+    sizes = [(int(shape / sum(shapes) * page.layout[0]), page.layout[1] - _FOOT_HEIGHT) for shape in shapes]
     smooth = any(each.in_motion for each in chosen)
     frames = plan_frames(steps, film.seconds, page.pixels[0] * page.pixels[1], smooth=smooth)
-    shots: list[list[Sketch]] = []
+    shots: list[_Shot] = []
+    panels: dict[int, tuple[Figure, Sketch]] = {}
+
+    def report(_: float = 0) -> None:
+        progress(0.7 * len(shots) / len(frames) + 0.3 * (simulation.taken - simulation.burn_in) / steps)
+
     for frame in frames:
-
-        def report(_: float = 0) -> None:
-            progress(0.5 * len(shots) / len(frames) + 0.2 * (simulation.taken - simulation.burn_in) / steps)
-
-        moved_on = not shots or simulation.taken < simulation.burn_in + frame.step
-        if moved_on:
+        if simulation.taken < simulation.burn_in + frame.step:
             run_to(simulation, simulation.burn_in + frame.step, report)
             figures = document_figures(document, simulation.snapshot())
-        shot = []
-        for place, (view, width) in enumerate(zip(views, widths, strict=True)):
+        for place, (view, size) in enumerate(zip(views, sizes, strict=True)):
             figure = figures[view]
-            if figure.in_motion or moved_on:
+            # A plot counts a step only once the walker has arrived.
+            if figure.in_motion or frame.through == 1:
                 figure = figure.in_motion(frame.through) if figure.in_motion else figure
-                shot.append(record(figure, (width, page.layout[1] - _FOOT_HEIGHT), film.theme))
-            else:
-                shot.append(shots[-1][place])
-        shots.append(shot)
+                if place not in panels or panels[place][0] is not figure:
+                    panels[place] = figure, record(figure, size, film.theme)
+        shots.append(_Shot(frame, [sketch for _, sketch in panels.values()]))
         report()
-
-    def picture(number: int) -> "Image":
-        return _picture(shots[number], f"step {frames[number].step:,}", page, film.theme)
-
-    # One palette for all, so that nothing flickers.
-    samples = [picture((len(frames) - 1) * part // _PALETTE_FRAMES) for part in range(1, _PALETTE_FRAMES + 1)]
-    palette = _palette(samples, film.theme)
-    pictures = []
-    for number in range(len(frames)):
-        pictures.append(_in_colours(picture(number), palette, film.theme))
-        progress(0.7 + 0.25 * number / len(frames))
-    with replacing(path) as file:
-        durations = [frame.milliseconds for frame in frames]
-        pictures[0].save(
-            file, "GIF", save_all=True, append_images=pictures[1:], duration=durations, loop=0, optimize=False
-        )
-        progress(1.0)
+    return page, shots
 
 
-def _panel_width(figure: Figure) -> int:
-    return round(_PANEL_HEIGHT * min(max(figure.size[0] / figure.size[1], 1.4), 1.9))
+def _panel_shape(figure: Figure) -> float:
+    return min(max(figure.size[0] / figure.size[1], 1.25), 1.9)
 
 
-def _picture(shot: Sequence[Sketch], caption: str, page: Page, theme: Theme) -> "Image":
+def _picture(shot: _Shot, page: Page, theme: Theme) -> "Image":
     from PIL import Image
 
     image = QImage(*page.pixels, QImage.Format.Format_RGBX8888)
@@ -129,13 +135,13 @@ def _picture(shot: Sequence[Sketch], caption: str, page: Page, theme: Theme) -> 
     with QPainter(image) as painter:
         painter.scale(page.pixels[0] / page.layout[0], page.pixels[1] / page.layout[1])
         left = 0
-        for sketch in shot:
+        for sketch in shot.panels:
             sketch.paint(painter, QRectF(left, 0, *sketch.size))
             left += sketch.size[0]
         painter.setFont(font(14))
         painter.setPen(QColor(theme.muted))
         foot = QRectF(14, page.layout[1] - _FOOT_HEIGHT, page.layout[0], _FOOT_HEIGHT)
-        painter.drawText(foot, Qt.AlignmentFlag.AlignVCenter, caption)
+        painter.drawText(foot, Qt.AlignmentFlag.AlignVCenter, f"step {shot.frame.step:,}")
     return Image.frombytes("RGB", page.pixels, bytes(image.constBits()), "raw", "RGBX")
 
 
@@ -146,6 +152,9 @@ def _palette(samples: Sequence["Image"], theme: Theme) -> "Image":
     strip = Image.new("RGB", (width, height * len(samples)), theme.card)
     for place, sample in enumerate(samples):
         strip.paste(sample, (0, place * height))
+    strip = strip.resize(
+        (min(width, _PALETTE_SIDE), min(strip.height, 2 * _PALETTE_SIDE)), Image.Resampling.NEAREST
+    )
     return strip.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=1)
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QFont, QImage, QPainter, QPainterPath, QPen, QTransform
 
 
@@ -16,6 +16,19 @@ class Shape:
         painter.setPen(self.pen)
         painter.setBrush(self.brush)
         painter.drawPath(self.path)
+
+
+@dataclass(frozen=True)
+class Dots:
+    centres: list[QPointF]
+    radius: float
+    brush: QBrush
+
+    def paint(self, painter: QPainter) -> None:
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(self.brush)
+        for centre in self.centres:
+            painter.drawEllipse(centre, self.radius, self.radius)
 
 
 @dataclass(frozen=True)
@@ -46,10 +59,11 @@ class Shading:
 
     def paint(self, painter: QPainter) -> None:
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, self.smooth)
+        painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
         painter.drawImage(self.area, self.image)
 
 
-Mark = Shape | Words | Shading
+Mark = Shape | Dots | Words | Shading
 
 
 @dataclass(frozen=True)

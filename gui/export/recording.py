@@ -1,42 +1,27 @@
-"""Takes down what a widget paints.
+"""From a figure to its sketch."""
 
-Plots paint in the units of their data, with pens that never scale. Here everything is brought to the
-widget's own units, so that lines scale with the page and no viewer has to follow such transforms.
-"""
-
-import math
-import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from concurrent.futures import Future
-from dataclasses import replace
-from typing import Any, TypeVar
+from functools import partial
+from typing import TypeVar
 
-from PySide6.QtCore import QLineF, QPoint, QPointF, QRectF, Qt, QThread, QTimer
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QPoint, QPointF, Qt, QThread, QTimer
 from PySide6.QtGui import (
     QBrush,
     QColor,
-    QFont,
-    QImage,
-    QPaintDevice,
-    QPaintEngine,
     QPainter,
-    QPainterPath,
     QPen,
-    QPixmap,
-    QPolygonF,
-    QTextItem,
-    QTransform,
 )
 from PySide6.QtWidgets import QApplication, QGraphicsView, QWidget
 
 from lilyhop.gui.export.figure import MARGIN, Figure, built
-from lilyhop.gui.export.marks import Layer, Mark, Shading, Shape, Sketch, Words
+from lilyhop.gui.export.marks import Sketch
+from lilyhop.gui.export.recorder import Recorder
 from lilyhop.gui.theme import LIGHT, Theme
 
 Result = TypeVar("Result")
-
-_NO_PEN, _NO_BRUSH = Qt.PenStyle.NoPen, Qt.BrushStyle.NoBrush
-_SHARP_SIDE = 1000  # pixels that a grid of colours is enlarged to, since viewers blur a small one
 
 
 def record(figure: Figure, size: tuple[int, int], theme: Theme = LIGHT) -> Sketch:
@@ -75,7 +60,7 @@ def _record(figure: Figure, size: tuple[int, int], theme: Theme) -> Sketch:
         if views:
             QWidget.grab(widget)
             QApplication.sendPostedEvents()
-        device = _Device(size, QColor(theme.card))
+        device = Recorder(size, QColor(theme.card))
         with QPainter(device) as painter:
             QWidget.render(
                 widget, painter, QPoint(MARGIN, MARGIN), renderFlags=QWidget.RenderFlag.DrawChildren
@@ -89,157 +74,21 @@ def _without_bitmaps(view: QGraphicsView) -> None:
         item.setCacheMode(item.CacheMode.NoCache)
         if hasattr(item, "setExportMode"):
             item.setExportMode(True, {"antialias": True})
+        if isinstance(item, pg.ScatterPlotItem) and _are_plain_dots(item):
+            points = np.column_stack(item.getData())
+            centres = [QPointF(x, y) for x, y in points[np.isfinite(points).all(axis=1)].tolist()]
+            item.paint = partial(_paint_dots, centres, item.opts["brush"], item.opts["size"])
 
 
-class _Device(QPaintDevice):
-    def __init__(self, size: tuple[int, int], background: QColor) -> None:
-        super().__init__()
-        self.engine = _Engine(background)
-        self._like = QImage(*size, QImage.Format.Format_Mono)
-
-    def paintEngine(self) -> QPaintEngine:
-        return self.engine
-
-    def metric(self, metric: QPaintDevice.PaintDeviceMetric) -> int:
-        return 32 if metric == QPaintDevice.PaintDeviceMetric.PdmDepth else self._like.metric(metric)
+def _are_plain_dots(item: pg.ScatterPlotItem) -> bool:
+    varied = any(each is not None for key in ("pen", "brush", "symbol") for each in item.data[key])
+    plain = item.opts["symbol"] == "o" and item.opts["pen"].style() == Qt.PenStyle.NoPen
+    return plain and not varied and bool(np.all(item.data["size"] < 0))
 
 
-class _Engine(QPaintEngine):
-    def __init__(self, background: QColor) -> None:
-        super().__init__(QPaintEngine.PaintEngineFeature.AllFeatures)
-        self.layers: list[Layer] = []
-        self._background = background
-
-    def begin(self, device: QPaintDevice) -> bool:
-        return True
-
-    def end(self) -> bool:
-        return True
-
-    def type(self) -> QPaintEngine.Type:
-        return QPaintEngine.Type.User
-
-    def updateState(self, state: object) -> None:
-        """Each mark reads the state from the painter."""
-
-    def drawPath(self, path: QPainterPath) -> None:
-        self._shape(path, filled=True)
-
-    def drawRects(self, rects: Iterable[Any]) -> None:
-        painter = self.painter()
-        # The page has its own background, which may be left out.
-        if self.layers or painter.brush().color() != self._background or painter.pen().style() != _NO_PEN:
-            for rect in rects:
-                path = QPainterPath()
-                path.addRect(QRectF(rect))
-                self._shape(path, filled=True)
-
-    def drawPolygon(self, points: Iterable[Any], mode: QPaintEngine.PolygonDrawMode) -> None:
-        path, closed = QPainterPath(), mode != QPaintEngine.PolygonDrawMode.PolylineMode
-        path.addPolygon(QPolygonF([QPointF(point) for point in points]))
-        if closed:
-            path.closeSubpath()
-        self._shape(path, filled=closed)
-
-    def drawLines(self, lines: Iterable[Any]) -> None:
-        """Pieces that meet become one line."""
-        path, last = QPainterPath(), None
-        for line in map(QLineF, lines):
-            if (line.x1(), line.y1()) != last:
-                path.moveTo(line.p1())
-            path.lineTo(*(last := (line.x2(), line.y2())))
-        self._shape(path, filled=False)
-
-    def drawPoints(self, points: Iterable[Any]) -> None:
-        painter, path = self.painter(), QPainterPath()
-        transform, pen = painter.deviceTransform(), self._pen()
-        radius = pen.widthF() / 2
-        for point in points:
-            path.addEllipse(transform.map(QPointF(point)), radius, radius)
-        path.setFillRule(Qt.FillRule.WindingFill)
-        self._add(Shape(path, QPen(_NO_PEN), pen.brush()), path.controlPointRect())
-
-    def drawTextItem(self, start: Any, item: QTextItem) -> None:
-        painter, font = self.painter(), QFont(item.font())
-        font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
-        text = "".join(" " if unicodedata.category(letter) == "Cc" else letter for letter in item.text())
-        words = Words(
-            text,
-            QPointF(start),
-            start.x() + item.width(),
-            font,
-            QPen(painter.pen()),
-            painter.deviceTransform(),
-        )
-        marks = self.layers[-1].marks if self.layers else []
-        if marks and isinstance(last := marks[-1], Words) and _continues(last, words):
-            marks[-1] = replace(last, text=last.text + text, end=words.end)
-        else:
-            self._add(words, None)
-
-    def drawPixmap(self, area: Any, pixmap: QPixmap | QImage, part: Any) -> None:
-        self.drawImage(area, pixmap.toImage() if isinstance(pixmap, QPixmap) else pixmap, part)
-
-    def drawImage(self, area: Any, image: QImage, part: Any, /, flags: object = None) -> None:
-        painter = self.painter()
-        transform, smooth = (
-            painter.deviceTransform(),
-            painter.testRenderHint(QPainter.RenderHint.SmoothPixmapTransform),
-        )
-        turn = (
-            math.copysign(1, each) if each else 0
-            for each in (transform.m11(), transform.m12(), transform.m21(), transform.m22())
-        )
-        image = image.copy(QRectF(part).toRect()).transformed(QTransform(*turn, 0, 0))
-        image = image.convertToFormat(QImage.Format.Format_ARGB32)
-        if not smooth:
-            image = image.scaled(image.size() * max(1, _SHARP_SIDE // max(image.width(), image.height(), 1)))
-        placed = transform.mapRect(QRectF(area))
-        self._add(Shading(image, placed, smooth), placed)
-
-    def _pen(self) -> QPen:
-        painter = self.painter()
-        pen = QPen(painter.pen())
-        scale = 1 if pen.isCosmetic() else math.sqrt(abs(painter.deviceTransform().determinant()))
-        pen.setWidthF(scale * pen.widthF() or 1)
-        pen.setCosmetic(False)
-        pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
-        return pen
-
-    def _shape(self, path: QPainterPath, *, filled: bool) -> None:
-        painter = self.painter()
-        transform, pen, brush = (
-            painter.deviceTransform(),
-            self._pen(),
-            QBrush(painter.brush() if filled else _NO_BRUSH),
-        )
-        if path.isEmpty() or (pen.style() == _NO_PEN and brush.style() == _NO_BRUSH):
-            return
-        if brush.gradient():
-            brush.setTransform(brush.transform() * transform)
-        placed = transform.map(path)
-        self._add(Shape(placed, pen, brush), placed.controlPointRect())
-
-    def _add(self, mark: Mark, bounds: QRectF | None) -> None:
-        """A clip is kept only where it cuts something off."""
-        painter, clip = self.painter(), None
-        if bounds is not None and painter.hasClipping():
-            clip = painter.deviceTransform().mapRect(painter.clipBoundingRect())
-            padded = bounds.adjusted(-0.01, -0.01, 0.01, 0.01)
-            if not clip.intersects(padded):
-                return
-            if clip.contains(padded):
-                clip = None
-        if not self.layers or (self.layers[-1].clip, self.layers[-1].opacity) != (clip, painter.opacity()):
-            self.layers.append(Layer(clip, painter.opacity(), []))
-        self.layers[-1].marks.append(mark)
-
-
-def _continues(last: Words, words: Words) -> bool:
-    """Qt cuts a name wherever its script changes. What runs from right to left comes in another order."""
-    return (
-        (last.transform, last.start.y(), last.pen) == (words.transform, words.start.y(), words.pen)
-        and (last.font.pixelSize(), last.font.weight()) == (words.font.pixelSize(), words.font.weight())
-        and abs(last.end - words.start.x()) < 0.05
-        and not any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in last.text + words.text)
-    )
+def _paint_dots(centres: list[QPointF], brush: QBrush, size: float, painter: QPainter, *_: object) -> None:
+    """In one call. pyqtgraph would set the painter up anew for each of thousands."""
+    pen = QPen(brush, size, c=Qt.PenCapStyle.RoundCap)
+    pen.setCosmetic(True)
+    painter.setPen(pen)
+    painter.drawPoints(centres)
