@@ -80,11 +80,14 @@ def _opened(content: str | Table | Entries, path: Path | None, job: Job) -> Open
             document = _edited(document, job)
     else:
         with job.refusing_as(name):
-            parsed = parse(content, suffix, job)
-            entries = parsed if isinstance(parsed, Entries) else table_entries(parsed, job)
-            document = new_document(chain_from(entries, job), title)
+            document = new_document(chain_from(_entries(content, suffix, job), job), title)
     job.progress(1.0)
     return Opened(document, tuple(job.notes), job.preview)
+
+
+def _entries(content: str | Table | Entries, suffix: str, job: Job) -> Entries:
+    parsed = parse(content, suffix, job)
+    return parsed if isinstance(parsed, Entries) else table_entries(parsed, job)
 
 
 def _edited(document: Document, job: Job) -> Document:

@@ -70,7 +70,7 @@ def write(path, kind, rows):
 
 
 def measure(path, kind):
-    open_text("0,1\n1,0")  # imports are not part of the growth
+    open_text("a b,c\n1,0\n0,1")  # imports are not part of the growth
     options = ReadOptions(read_as="sequence", by="user") if kind == "log" else ReadOptions()
     began, reports = time.perf_counter(), [time.process_time()]
     open_source(path, options, lambda _: reports.append(time.process_time()))

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication, QPushButton
 from user import Drawer
 
 from lilyhop.gui.window.preview import PreviewDialog
+from lilyhop.gui.window.preview_words import in_window_words
 
 
 def paste(user, text):
@@ -116,3 +117,40 @@ def test_a_refusal_names_the_row_and_changes_nothing(start):
     assert "0.9" in dialog.banner.detail.text()
     press(dialog, "Cancel")
     assert user.document is before
+
+
+def test_messages_name_controls_and_not_options(start):
+    user = start("frog")
+    paste(user, ",A,B\nA,0.3,0.7\nB,0.6,0.4\nFirst day,1,0\n")
+    dialog = preview(user)
+    assert "use “Leave out”." in dialog.banner.detail.text()
+    choose(user, dialog, "drop", "First day")
+    assert dialog.opened.preview.states == ("A", "B")
+    choose(user, dialog, "drop", "No state")
+    assert dialog.opened.preview.state_count == 3
+
+
+@pytest.mark.parametrize(
+    ("message", "shown"),
+    [
+        ("use --read-as sequence.", "use “The table holds: Observed states”."),
+        ('as with --by "user id", or --by "".', "as with “A new sequence for each: user id”, or “A new "),
+        ("as with --range B2:F6.", "as with “Range: B2:F6”."),
+        ("use --drop N.R., or", "use “Leave out: N.R"),
+        ("If it is data, use --no-header.", "If it is data, use “The first row holds: Data”."),
+        ("“--drop it” is no number", "“--drop it” is no number"),
+    ],
+)
+def test_options_become_the_titles_of_controls(message, shown):
+    assert in_window_words(message).startswith(shown)
+
+
+def test_a_misjudged_encoding_can_be_corrected(start, tmp_path):
+    (tmp_path / "m.csv").write_bytes(";Снег;Град\nСнег;3;7\nГрад;6;4\n".encode("cp1251"))
+    user = start("frog")
+    drop(user, tmp_path / "m.csv")
+    dialog = preview(user)
+    choose(user, dialog, "encoding", "Western European")
+    assert dialog.opened.preview.states == ("Ñíåã", "Ãðàä")
+    choose(user, dialog, "encoding", "Cyrillic")
+    assert dialog.opened.preview.states == ("Снег", "Град")

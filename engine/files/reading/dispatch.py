@@ -7,12 +7,10 @@ from pathlib import Path
 from lilyhop.engine.errors import InputError
 from lilyhop.engine.files.reading.entries import Entries
 from lilyhop.engine.files.reading.formats.arrays import read_matrix_market, read_npy, read_npz
-from lilyhop.engine.files.reading.formats.dot import read_dot
 from lilyhop.engine.files.reading.formats.literal import read_literal
 from lilyhop.engine.files.reading.formats.markup import read_xml
 from lilyhop.engine.files.reading.formats.nested import load_dictionary, load_json, read_nested
 from lilyhop.engine.files.reading.formats.prism import read_tra
-from lilyhop.engine.files.reading.formats.r import read_r
 from lilyhop.engine.files.reading.formats.text import decode, split_text, tidied
 from lilyhop.engine.files.reading.formats.workbook import read_workbook
 from lilyhop.engine.files.reading.job import Job
@@ -23,7 +21,8 @@ from lilyhop.engine.limits import MAX_FILE_BYTES
 _DOT = re.compile(r'(?:\s|//.*\n|#.*\n|/\*(?s:.*?)\*/)*+(strict\s+)?(di)?graph\b\s*(".*"|\w+)?\s*\{', re.I)
 _XML = re.compile(r"\s*<(\?xml|!DOCTYPE|!--|graphml|MarkovChain|html|table)", re.I)
 _R = re.compile(
-    r"(?:#.*\n|library\(.*\n|\s)*+(?:[\w.]+\s*(?:<-|=)\s*)?(?:c|t|matrix|[rc]bind|structure|new)\("
+    r"(?:#.*\n|library\(.*\n|\s)*+(?:[\w.]+\s*(?:<-|=)\s*)?(?:t\()?"
+    r"(?:c\([^()]*,|(?:matrix|[rc]bind|structure|new)\(\s*+(?![\[(]|'[0-9]))"
 )
 _NETWORKX_DATA = re.compile(r" \{(?:'\w+': ([^,{}]+))?\}$", re.M)
 _RULED_LINE = re.compile(r"^[ |:+]*-[ |:+-]*[|+][ |:+-]*$", re.M)
@@ -80,10 +79,14 @@ def _parse_text(text: str, suffix: str, job: Job) -> Table | Entries:
     if _XML.match(head):
         return read_xml(text, job)
     if _DOT.match(head) or (suffix in (".dot", ".gv") and head):
+        from lilyhop.engine.files.reading.formats.dot import read_dot  # a parser is slow to load
+
         return read_dot(text, job)
     if suffix == ".tra" or head.startswith("# Transitions ("):
         return read_tra(text, job)
     if _R.match(head):
+        from lilyhop.engine.files.reading.formats.r import read_r
+
         return read_r(text, job)
     fault = None
     if head.startswith(("[", "{")):

@@ -24,6 +24,10 @@ _SOURCE = re.compile(
 _TARGET = re.compile(
     r"(.* )?(to|target|dst|dest|destination|end|next|after|new|final|nach)( .*)?|tostate|j|v"
 )
+_EARLIER = re.compile(
+    r"prev|prior|yesterday|referr?er|(?<![a-z])(lag(ged)?|last|from|t ?- ?1)(?![a-z])", re.I
+)
+_LATER = re.compile(r"next|tomorrow|(?<![a-z])(lead|to|t ?\+ ?1)(?![a-z])", re.I)
 _COUNT = re.compile(r"(transition )?(counts?|n|freq|frequency)")
 WEIGHT = re.compile(
     r"(transition )?(probabilit(y|ies)|prob|p|weights?|w|counts?|n|freq|frequency|value|share|percent)"
@@ -62,6 +66,12 @@ def named_ends(header: Sequence[str]) -> tuple[int, int] | None:
     return (sources[0], targets[0]) if len(sources) == len(targets) == 1 else None
 
 
+def _ends_in_time(header: Sequence[str]) -> tuple[int, int]:
+    """The first column is the source, unless a heading says that it comes after the second."""
+    first, second = (bool(_LATER.search(name)) - bool(_EARLIER.search(name)) for name in header[:2])
+    return (1, 0) if first > second else (0, 1)
+
+
 def edge_list_entries(table: Table, job: Job) -> Entries:
     job.show(layout="edges")
     table = without_notes(table, job)
@@ -71,7 +81,7 @@ def edge_list_entries(table: Table, job: Job) -> Entries:
     body = listing.body
     if not body.height:
         raise InputError("The edge list has a header but no rows.")
-    source, target = (listing.headed and named_ends(listing.names)) or (0, 1)
+    source, target = (named_ends(listing.names) or _ends_in_time(listing.names)) if listing.headed else (0, 1)
     weight = _weight_column(listing, {source, target}, job)
     for end in (source, target):
         body.require_filled(end, "so that edge lacks a state")
@@ -91,6 +101,7 @@ def edge_list_entries(table: Table, job: Job) -> Entries:
 
 def edge_entries(edges: Edges, job: Job) -> Entries:
     job.show(layout="edges")
+    job.progress(0.55)
     names, sources, targets = _states(edges, job)
     job.progress(0.6)
     if edges.weights is None:
@@ -106,6 +117,7 @@ def edge_entries(edges: Edges, job: Job) -> Entries:
         if (blank := np.flatnonzero(~weights.astype(bool))).size:
             job.note(f"An edge with no weight was read as 0, first {edges.place(int(blank[0]))}.")
         check_entries(values, lambda at: weights[at], lambda at: f"{entries.pair(at)}, {edges.place(at)},")
+    job.progress(0.8)
     if edges.undirected:
         job.note(BOTH_WAYS)
         entries = _both_ways(entries)

@@ -70,9 +70,15 @@ class Entries:
 
 def tallied(names: list[str], sources: Ints, targets: Ints, weights: Floats | None = None) -> Entries:
     """Moves, each counted once or by its weight, with repeats added up."""
-    pairs, which = np.unique(sources * len(names) + targets, return_inverse=True)
-    counts = np.bincount(which, weights).astype(np.float64)
-    return Entries(names, pairs // len(names), pairs % len(names), counts, counted=True, directed=True)
+    moves = sources * len(names) + targets
+    if weights is None:
+        pairs, counts = np.unique(moves, return_counts=True)
+    else:
+        pairs, which = np.unique(moves, return_inverse=True)
+        counts = np.bincount(which, weights)
+    return Entries(
+        names, pairs // len(names), pairs % len(names), counts.astype(np.float64), counted=True, directed=True
+    )
 
 
 def in_natural_order(entries: Entries) -> Entries:

@@ -67,10 +67,10 @@ def respellings(
 
 
 def twin_note(names: Sequence[str]) -> str | None:
-    """A warning about the first two names that differ only in case, spacing or a final stop."""
+    """A warning about the first two names that differ only in case, spacing, a final stop or a leading #."""
     first_spelling: dict[str, str] = {}
     for name in names[:1000]:
-        if (twin := first_spelling.setdefault(folded(name).rstrip("."), name)) != name:
+        if (twin := first_spelling.setdefault(folded(name).rstrip(".").lstrip("#"), name)) != name:
             return f"{listed([twin, name])} were kept as two states. If they are one, spell them alike."
     return None
 

@@ -106,7 +106,7 @@ def _line_layout(table: Table) -> Layout:
     if (
         len(texts) > 2
         and len(set(texts)) < len(texts)
-        and all(is_whole(t) or not is_number(t) for t in texts)
+        and all(is_whole(t) or not is_number(t) for t in set(texts))
     ):
         return "sequence"
     if table.width == 3 and is_word(texts[0]) and is_word(texts[1]) and is_number(texts[2]):

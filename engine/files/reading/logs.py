@@ -60,8 +60,11 @@ def log_entries(table: Table, job: Job) -> Entries:
 
 
 def is_plain_log(table: Table) -> bool:
-    """Whether there is only a column of times and one of states, so nothing is left to ask."""
-    return table.width == 2 and time_candidates(_listing(table, Job())) == [0]
+    """Whether there is only a column of times and one of words, so nothing is left to ask."""
+    if table.width != 2:
+        return False
+    listing = _listing(table, Job())
+    return time_candidates(listing) == [0] and share(is_word, listing.sample(1)) > 0.5
 
 
 def ask_for_state_column(table: Table, job: Job) -> Ambiguity:

@@ -53,8 +53,9 @@ def grid_entries(grid: Grid, job: Job) -> Entries:
         texts, values = texts[np.ix_(rows, columns)], values[np.ix_(rows, columns)]
     _check_labels(states)
     names, row_states, column_states = _axes(states, job)
-    at = np.nonzero(states.body.filled)
-    entries = Entries(names, row_states[at[0]], column_states[at[1]], values[at], texts[at])
+    filled = states.body.filled
+    sources, targets = (ends[filled] for ends in np.broadcast_arrays(row_states[:, None], column_states))
+    entries = Entries(names, sources, targets, values[filled], texts[filled])
     _ask_about_direction(grid.caption, values, job)
     return replace(
         entries, column_order=np.append(column_states, np.setdiff1d(range(len(names)), column_states))

@@ -31,6 +31,8 @@ def chain_from(entries: Entries, job: Job) -> ChainModel:
     entries, unit = settle_sums(entries, dropped | absorbed, job)
     job.show(unit=unit)
     job.progress(0.85)
+    if np.count_nonzero(entries.row_sums()) - len(dropped) > MAX_DRAWN_STATES:
+        entries = replace(entries, texts=None)  # only a drawn chain keeps them, and they take most memory
     entries = entries.where(entries.values > 0)
     _ask_about_withdrawn(entries, dropped | absorbed, job)
     entries = _without_unused(drop_and_absorb(entries, dropped, absorbed, job), absorbed, job)

@@ -16,7 +16,7 @@ from lilyhop.engine.files.reading.logs import log_entries
 from lilyhop.engine.files.reading.margins import MARGIN_ROWS, SAMPLE, is_remark, skip_rows, without_notes
 from lilyhop.engine.files.reading.observations import count_moves
 from lilyhop.engine.files.reading.table import Table, table_of, texts_of
-from lilyhop.engine.files.reading.times import read_times
+from lilyhop.engine.files.reading.times import MONTHS, read_times
 
 _ARROW = re.compile(r"\s*(?:-+>|→)\s*|\s+>\s+")
 _MONTH_OR_DAY = re.compile(r"jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mon|tue|wed|thu|fri|sat|sun")
@@ -157,4 +157,5 @@ def _runs_backwards(header: Table) -> bool:
         times = read_times(header.transposed(), 0, np.zeros(len(labels), dtype=np.int64)).values
     except InputError:
         return False
-    return bool(np.all(np.diff(times) < 0))
+    steps = np.diff(times)
+    return bool(np.all(steps % 12 == 11 if labels[0].lower() in MONTHS else steps < 0))

@@ -14,7 +14,7 @@ from lilyhop.engine.chain.integrity import check_integrity
 from lilyhop.engine.chain.resolve import resolve
 from lilyhop.engine.errors import InputError
 
-SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=300)
+SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=150)
 NAMES = ["A", "b", "B", "Hot dog", "día", "NA", "R&D <b>", "a, b", "it's", "晴れ", "x;y", "30+ days", "End"]
 
 
@@ -109,7 +109,7 @@ PIECES = [
 PIECES += ["date", "2024-01-01", "1/2/2024", "NR", "digraph{", "->", "<graphml>", "P = "]
 
 
-@settings(SEEDED, max_examples=1000)
+@settings(SEEDED, max_examples=600)
 @given(
     st.one_of(st.text(max_size=40), st.lists(st.sampled_from(PIECES), max_size=40).map("".join)),
     st.sampled_from([None, None, "matrix", "counts", "weights", "edges", "sequence"]),

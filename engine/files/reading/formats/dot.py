@@ -59,18 +59,21 @@ class _Graph:
 
 
 def read_dot(text: str, job: Job) -> Entries:
-    block, undirected = parse_dot(text, lambda share: job.progress(0.6 * share))
+    block, keywords = parse_dot(text, lambda share: job.progress(0.5 * share))
     graph = _Graph()
     try:
         graph.add(block, {"graph": {}, "node": {}, "edge": {}})
     except RecursionError:
         raise InputError("Its subgraphs are nested too deeply.") from None
-    job.progress(0.65)
+    job.progress(0.52)
     for attributes in graph.nodes.values():
         if attributes.get("label") == r"\N":
             del attributes["label"]
         if position := re.match(r"([^,]+),\s*(-?)([^,!]+)", attributes.get("pos", "")):
             attributes |= {"x": position[1], "y": ("" if position[2] else "-") + position[3]}  # y runs up
+    undirected = "graph" in keywords
+    if "strict" in keywords:
+        graph.links = _merged(graph.links, undirected)
     markers = _start_markers(graph)
     links = [link for link in graph.links if not _is_decoration(link, markers)]
     if len(links) < len(graph.links):
@@ -78,6 +81,15 @@ def read_dot(text: str, job: Job) -> Entries:
     markers -= {link.source for link in links}
     nodes = {name: node for name, node in graph.nodes.items() if name not in markers}
     return graph_entries(nodes, links, undirected, job)
+
+
+def _merged(links: list[Link], undirected: bool) -> list[Link]:
+    """In a strict graph, naming an edge again only adds to its attributes."""
+    merged: dict[tuple[str, str], Attributes] = {}
+    for source, target, attributes in links:
+        ends = (target, source) if undirected and (target, source) in merged else (source, target)
+        merged[ends] = merged.get(ends, {}) | attributes
+    return [Link(*ends, attributes) for ends, attributes in merged.items()]
 
 
 def _start_markers(graph: _Graph) -> set[str]:

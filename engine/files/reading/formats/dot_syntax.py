@@ -14,7 +14,8 @@ from lilyhop.engine.files.reading.job import quoted
 
 _STRING = r'"(?:[^"\\]++|\\[\s\S])*+"'
 _HTML = r"<(?:[^<>]++|<[^<>]*+>)*+>"
-_ID = rf"{_STRING}(?:\s*+\+\s*+{_STRING})*+|-?[\w.\x80-\U0010ffff]++(?:(?<=[0-9][eE])[+-][0-9]++)?|{_HTML}"
+_LETTER = r"(?:[A-Za-z0-9_.]++|[^\x00-\x7f])"
+_ID = rf"{_STRING}(?:\s*+\+\s*+{_STRING})*+|-?{_LETTER}++(?:(?<=[0-9][eE])[+-][0-9]++)?|{_HTML}"
 _COMMENT = r"\/\/.*|\#.*|\/\*[\s\S]*?\*\/"
 _PAIR = rf"({_ID})(?:\s*+=\s*+({_ID}))?"
 _LIST = rf"\[(?:[\s,;=]++|{_ID}|{_COMMENT})*+\]"
@@ -23,7 +24,7 @@ _NODE = rf"(?:{_ID})\s*+;\s*+"
 # The parser takes microseconds for a token, so a run of the simplest statements is a single one.
 _GRAMMAR = rf"""
 start: graph+
-graph: "strict"i? KIND ID? block
+graph: STRICT? KIND ID? block
 block: "{{" (_statement | ";")* "}}"
 _statement: chain | setting | links | nodes
 links: LINKS
@@ -33,6 +34,7 @@ chain: _end (_ARROW _end)* LIST*
 _end: group | (_SUBGRAPH ID?)? block
 group: node ("," node)*
 node: ID (":" ID)*
+STRICT.2: /strict\b/i
 KIND.2: /(di)?graph\b/i
 _SUBGRAPH.3: /subgraph\b/i
 _ARROW.3: "->" | "--"
@@ -58,8 +60,8 @@ class Block(NamedTuple):
     statements: list[Chain | list[Link]]
 
 
-def parse_dot(text: str, progress: Callable[[float], None]) -> tuple[Block, bool]:
-    """The one graph of a file, and whether it is undirected."""
+def parse_dot(text: str, progress: Callable[[float], None]) -> tuple[Block, set[str]]:
+    """The one graph of a file, and the keywords before it."""
     builder = _Builder(lambda position: progress(position / len(text)))
     try:
         graphs: Any = Lark(_GRAMMAR, parser="lalr", transformer=builder).parse(text)
@@ -68,7 +70,7 @@ def parse_dot(text: str, progress: Callable[[float], None]) -> tuple[Block, bool
         raise InputError(f"Line {error.line}, {quoted(line.strip())}, is not valid DOT.") from None
     if len(graphs) != 1:
         raise InputError(f"It holds {len(graphs)} graphs. Keep one to a file.")
-    return graphs[0][-1], graphs[0][0].lower() == "graph"
+    return graphs[0][-1], {word.lower() for word in graphs[0][:-1] if word.type != "ID"}
 
 
 def unquoted(written: str) -> str:

@@ -43,7 +43,8 @@ class _Matrix:
 def read_r(text: str, job: Job) -> Table | Entries:
     script = _Script(len(text))
     try:
-        for statement in Lark(_GRAMMAR, parser="lalr").parse(text).children:
+        statements: list[Any] = Lark(_GRAMMAR, parser="lalr").parse(text).children
+        for statement in statements:
             script.take(statement.children)
     except UnexpectedInput as error:
         raise _not_plain(f"Line {error.line}") from None
@@ -91,7 +92,7 @@ class _Script:
             pairs = [(str(each.children[0] or ""), self._value(each.children[1])) for each in arguments]
             if sum(len(value) for _, value in pairs if isinstance(value, list)) > self._longest:
                 raise _not_plain(quoted(f"{call})"))
-            return _called(call[:-1], [(name.strip("\"'"), value) for name, value in pairs])
+            return _called(str(call)[:-1], [(name.strip("\"'"), value) for name, value in pairs])
         if node.type == "RANGE":
             first, last = map(int, node.split(":"))
             return list(map(str, range(first, last + 1)))
@@ -128,7 +129,7 @@ def _called(call: str, arguments: list[tuple[str, Any]]) -> object:
         if isinstance(matrix := given.get("transitionmatrix"), _Matrix):
             if not matrix.rows and not matrix.columns:
                 matrix = _labelled(matrix, ("rows",), given.get("states", []))
-            return matrix
+            return matrix.transposed() if given.get("byrow") in (["FALSE"], ["F"]) else matrix
     raise _not_plain(f"This use of {quoted(f'{call}()')}")
 
 
@@ -152,7 +153,9 @@ def _matrix(
     height = height or count // (width or 1)
     width = width or count // (height or 1)
     if not isinstance(data, list) or not count or height * width != count:
-        raise InputError(f"The matrix has {count:,} entries, which do not fill {height} rows of {width}.")
+        raise InputError(
+            f"The matrix is {height} by {width}, and its entries number {count:,}. Write out each one."
+        )
     if byrow in (["TRUE"], ["T"], ["1"]):
         cells = [data[row * width : (row + 1) * width] for row in range(height)]
     else:

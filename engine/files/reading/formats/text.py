@@ -43,7 +43,9 @@ def decode(data: bytes, job: Job) -> str:
     import chardet
 
     unaccented = data.isascii()  # or else the first accent may be on the last line
-    guess = chardet.detect(data, max_bytes=2**16 if unaccented else MAX_FILE_BYTES, prefer_superset=True)
+    guess = chardet.detect(
+        data, max_bytes=2**16 if unaccented else MAX_FILE_BYTES, prefer_superset=not unaccented
+    )
     encoding = job.options.encoding or guess["encoding"]
     if not encoding:
         raise InputError("This is not text, nor any other kind of file that holds a chain.")
