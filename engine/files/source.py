@@ -22,6 +22,7 @@ from lilyhop.engine.files.reading.table import Table
 from lilyhop.engine.run.job import Progress, no_progress
 
 __all__ = [
+    "PASTED",
     "Ambiguity",
     "Choice",
     "Estimate",
@@ -81,7 +82,7 @@ def _opened(content: str | Table | Entries, path: Path | None, job: Job) -> Open
     else:
         with job.refusing_as(name):
             document = new_document(chain_from(_entries(content, suffix, job), job), title)
-    job.progress(1.0)
+    job.advance(1.0)
     return Opened(document, tuple(job.notes), job.preview)
 
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QComboBox, QDialog, QFrame, QScrollArea, QWidget
 
 from lilyhop.engine.errors import InputError
 from lilyhop.engine.files.preview_tables import chain_table, counts_table, raw_table, reading_sentence
-from lilyhop.engine.files.source import Ambiguity, Opened, Preview, ReadOptions, Refusal
+from lilyhop.engine.files.source import PASTED, Ambiguity, Opened, Preview, ReadOptions, Refusal
 from lilyhop.engine.numbers import parse_number
 from lilyhop.engine.run.job import Progress
 from lilyhop.gui.background import Latest, describe
@@ -40,6 +40,7 @@ class PreviewDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle(f"Read {name}")
         self.resize(min(1120, parent.width() - 60), min(760, parent.height() - 60))
+        self._name = name
         self.opened: Opened | None = None
         self._read, self._heavy, self._options = read, heavy, ReadOptions()
         self._reading = Latest(self)
@@ -64,7 +65,7 @@ class PreviewDialog(QDialog):
         tables = split(Qt.Orientation.Vertical, (TabbedCard({"As it is": self.raw}), 4), (self._results, 5))
         side = QScrollArea(widgetResizable=True)
         side.setWidget(frame(controls))
-        side.setFixedWidth(200)
+        side.setFixedWidth(235)
         body = row(side, (column(self.banner, (tables, 1), spacing=10), 1), spacing=14)
         self.setLayout(column((body, 1), buttons, spacing=12, margins=(16, 16, 16, 14)))
         self.accept_button.setDefault(True)
@@ -86,17 +87,19 @@ class PreviewDialog(QDialog):
             answers = {
                 each.label: partial(self._read_as, each.options) for each in outcome.choices[:_MOST_BUTTONS]
             }
-            self.banner.say(
-                "warning", "This needs your decision", in_window_words(describe(outcome)), answers
-            )
+            self.banner.say("warning", "This needs your decision", self._reason(outcome), answers)
         else:
-            self.banner.say("bad", "This does not give a chain", in_window_words(describe(outcome)))
+            self.banner.say("bad", "This does not give a chain", self._reason(outcome))
         self.raw.show_table(raw_table(preview))
         self.chain.show_table(chain_table(preview))
         self._results.setVisible(self.opened is not None)
         self.counts.show_table(counts_table(preview))
         self._results.tabs.setTabVisible(1, bool(preview.estimates))
         self._show_controls(preview)
+
+    def _reason(self, error: Exception) -> str:
+        """Without the source's name, which is in the title."""
+        return in_window_words(describe(error).removeprefix(f"{self._name}: ").removeprefix(f"{PASTED}: "))
 
     def _show_controls(self, preview: Preview) -> None:
         options, columns = self._options, {name: name for name in preview.column_names}

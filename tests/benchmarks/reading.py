@@ -8,6 +8,7 @@ import resource
 import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
+from datetime import datetime, timedelta
 from itertools import pairwise
 from math import isqrt
 from multiprocessing import get_context
@@ -34,6 +35,14 @@ def log(rows, random):
     yield from (f"u{u},{t},{STATES[s]}" for u, t, s in zip(users, times, states, strict=True))
 
 
+def local_log(rows, random):
+    """As a European spreadsheet writes it, with the day first."""
+    yield "time;state"
+    times = (datetime(2024, 1, 1) + timedelta(seconds=7 * row) for row in range(rows))
+    states = random.integers(len(STATES), size=rows).tolist()
+    yield from (f"{t:%d.%m.%Y %H:%M:%S};{STATES[s]}" for t, s in zip(times, states, strict=True))
+
+
 def arrows(rows, random):
     """Ten from each state, with probabilities in full precision."""
     size = rows // 10
@@ -45,6 +54,11 @@ def arrows(rows, random):
 def edges(rows, random):
     yield "from,to,probability"
     yield from (f"s{a},s{b},{share!r}" for a, b, share in arrows(rows, random))
+
+
+def quoted_edges(rows, random):
+    yield '"from","to","probability"'
+    yield from (f'"s{a}","s{b}",{share!r}' for a, b, share in arrows(rows, random))
 
 
 def dot(rows, random):
@@ -61,7 +75,7 @@ def dense(rows, random):
     yield from (",".join(map(repr, random.dirichlet(np.ones(size)).tolist())) for _ in range(size))
 
 
-KINDS = {kind.__name__: kind for kind in (sequence, log, edges, dot, dense)}
+KINDS = {kind.__name__: kind for kind in (sequence, log, local_log, edges, quoted_edges, dot, dense)}
 
 
 def write(path, kind, rows):

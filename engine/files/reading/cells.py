@@ -145,7 +145,7 @@ def entries_in(
             return decimal
     if mark:
         job.note(f"The mark “{mark}” in numbers was read as grouping thousands.")
-    texts, values = numbers_in(cells, mark, lambda share: job.progress(0.6 + 0.2 * share))
+    texts, values = numbers_in(cells, mark, lambda share: job.advance(0.6 + 0.2 * share))
     zeros = set(cells[values == 0].tolist())
     if not DASHES.isdisjoint(zeros):
         job.note("A dash was read as 0.")

@@ -101,9 +101,9 @@ def edge_list_entries(table: Table, job: Job) -> Entries:
 
 def edge_entries(edges: Edges, job: Job) -> Entries:
     job.show(layout="edges")
-    job.progress(0.55)
+    job.advance(0.55)
     names, sources, targets = _states(edges, job)
-    job.progress(0.6)
+    job.advance(0.6)
     if edges.weights is None:
         entries = Entries(names, sources, targets, np.ones(len(sources)), counted=True)
     else:
@@ -117,7 +117,7 @@ def edge_entries(edges: Edges, job: Job) -> Entries:
         if (blank := np.flatnonzero(~weights.astype(bool))).size:
             job.note(f"An edge with no weight was read as 0, first {edges.place(int(blank[0]))}.")
         check_entries(values, lambda at: weights[at], lambda at: f"{entries.pair(at)}, {edges.place(at)},")
-    job.progress(0.8)
+    job.advance(0.8)
     if edges.undirected:
         job.note(BOTH_WAYS)
         entries = _both_ways(entries)

@@ -17,6 +17,7 @@ class Job:
     progress: Progress = no_progress
     notes: list[str] = field(default_factory=list)
     preview: Preview = field(default_factory=Preview)
+    _reported: float = field(default=0.0, init=False)
 
     def note(self, sentence: str) -> None:
         if sentence not in self.notes:
@@ -24,6 +25,12 @@ class Job:
 
     def show(self, **understood: Any) -> None:
         self.preview = replace(self.preview, **understood)
+
+    def advance(self, share: float) -> None:
+        """A report may cross to another process, so small steps are kept back."""
+        if share >= min(self._reported + 0.005, 1):
+            self._reported = share
+            self.progress(share)
 
     def ask(self, message: str, choices: Mapping[str, Mapping[str, Any]]) -> Ambiguity:
         """Each choice is a label and the options that it changes."""

@@ -37,9 +37,9 @@ def log_entries(table: Table, job: Job) -> Entries:
     job.show(column=listing.names[column])
     listing = _without_repeated_header(listing, job)
     groups = _groups(listing, by)
-    job.progress(0.6)
+    job.advance(0.6)
     times = find_times(listing, {column, by}, groups, job)
-    job.progress(0.75)
+    job.advance(0.75)
     if by is None:
         _mind_other_sequences(listing, column, times, job)
     if times is None:
@@ -55,7 +55,7 @@ def log_entries(table: Table, job: Job) -> Entries:
                 f"No move was counted across such a gap ({int(missed.sum()):,} in all)."
             )
         linked &= ~missed
-    job.progress(0.8)
+    job.advance(0.8)
     return count_moves(listing.body.cells[:, column], linked, job, order)
 
 

@@ -30,7 +30,7 @@ def chain_from(entries: Entries, job: Job) -> ChainModel:
     dropped, absorbed = chosen_states(entries.names, job)
     entries, unit = settle_sums(entries, dropped | absorbed, job)
     job.show(unit=unit)
-    job.progress(0.85)
+    job.advance(0.85)
     if np.count_nonzero(entries.row_sums()) - len(dropped) > MAX_DRAWN_STATES:
         entries = replace(entries, texts=None)  # only a drawn chain keeps them, and they take most memory
     entries = entries.where(entries.values > 0)

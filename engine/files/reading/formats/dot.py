@@ -59,13 +59,13 @@ class _Graph:
 
 
 def read_dot(text: str, job: Job) -> Entries:
-    block, keywords = parse_dot(text, lambda share: job.progress(0.5 * share))
+    block, keywords = parse_dot(text, lambda share: job.advance(0.5 * share))
     graph = _Graph()
     try:
         graph.add(block, {"graph": {}, "node": {}, "edge": {}})
     except RecursionError:
         raise InputError("Its subgraphs are nested too deeply.") from None
-    job.progress(0.52)
+    job.advance(0.52)
     for attributes in graph.nodes.values():
         if attributes.get("label") == r"\N":
             del attributes["label"]

@@ -148,7 +148,7 @@ def _bare_batches(text: str, separator: str, job: Job) -> Iterator[Batch]:
             [*map(str.strip, cells)] if padded else cells,
             np.diff(np.flatnonzero(ends == ord("\n")), prepend=-1),
         )
-        job.progress(0.5 * end / len(text))
+        job.advance(0.5 * end / len(text))
         start = end
 
 
@@ -162,7 +162,7 @@ def _quoted_batches(text: str, separator: str, job: Job) -> Iterator[Batch]:
         while batch := list(islice(reader, rows)):
             yield batch_of(batch)
             rows = BATCH_CELLS // (len(batch[-1]) + 1) + 1
-            job.progress(0.5 * data.tell() / size)
+            job.advance(0.5 * data.tell() / size)
     except csv.Error as error:
         raise InputError(
             f"Line {reader.line_num} cannot be split into cells ({error}). "

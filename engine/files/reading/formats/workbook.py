@@ -32,7 +32,7 @@ def read_workbook(path: Path, job: Job) -> Table:
     except CalamineError as error:
         raise InputError(f"It cannot be read as a workbook: {error}.") from None
     job.show(sheet=sheet.name)
-    job.progress(0.3)
+    job.advance(0.3)
     check_cell_count(sheet.height * sheet.width)
     top, left = sheet.start or (0, 0)
     rows = sheet.to_python(preserve_errors=True)
