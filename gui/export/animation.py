@@ -1,7 +1,9 @@
 """A run as a GIF, replayed from the seed."""
 
+import io
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,6 +19,8 @@ from lilyhop.engine.files.writing.sizes import Page, page_for
 from lilyhop.engine.run.job import Progress
 from lilyhop.engine.run.pacing import run_to
 from lilyhop.engine.run.start import start_run
+from lilyhop.gui.cli.qt import start_qt
+from lilyhop.gui.export.apart import in_a_process
 from lilyhop.gui.export.figure import Figure
 from lilyhop.gui.export.marks import Sketch
 from lilyhop.gui.export.recording import record
@@ -71,7 +75,19 @@ def film_page(figures: Sequence[Figure], size: str, text: int = 100) -> Page:
     return page
 
 
-def save_animation(document: Document, film: Film, path: Path, progress: Progress) -> None:
+def save_animation(
+    document: Document, film: Film, path: Path, progress: Progress, *, beside_window: bool = False
+) -> None:
+    """Each frame is a new widget, and a window's own thread has no time for a hundred of them."""
+    make = partial(_gif, document, film)
+    content = in_a_process(make, progress) if beside_window else make(progress)
+    with replacing(path) as file:
+        file.write(content)
+        progress(1.0)
+
+
+def _gif(document: Document, film: Film, progress: Progress) -> bytes:
+    start_qt(offscreen=True)
     page, shots = _shoot(document, film, lambda done: progress(0.7 * done))
     # One palette for all, so that nothing flickers.
     samples = (shots[(len(shots) - 1) * part // _PALETTE_FRAMES] for part in range(1, _PALETTE_FRAMES + 1))
@@ -80,12 +96,11 @@ def save_animation(document: Document, film: Film, path: Path, progress: Progres
     for shot in shots:
         pictures.append(_in_colours(_picture(shot, page, film.theme), palette, film.theme))
         progress(0.7 + 0.25 * len(pictures) / len(shots))
-    with replacing(path) as file:
-        durations = [shot.frame.milliseconds for shot in shots]
-        pictures[0].save(
-            file, "GIF", save_all=True, append_images=pictures[1:], duration=durations, loop=0, optimize=False
-        )
-        progress(1.0)
+    file, durations = io.BytesIO(), [shot.frame.milliseconds for shot in shots]
+    pictures[0].save(
+        file, "GIF", save_all=True, append_images=pictures[1:], duration=durations, loop=0, optimize=False
+    )
+    return file.getvalue()
 
 
 def _shoot(document: Document, film: Film, progress: Progress) -> tuple[Page, list[_Shot]]:

@@ -3,7 +3,9 @@
 from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QFont, QImage, QPainter, QPainterPath, QPen, QTransform
+from PySide6.QtGui import QBrush, QFont, QImage, QPaintEngine, QPainter, QPainterPath, QPen, QTransform
+
+_LONG_LINE, _PIECE = 200, 8  # points
 
 
 @dataclass(frozen=True)
@@ -15,7 +17,20 @@ class Shape:
     def paint(self, painter: QPainter) -> None:
         painter.setPen(self.pen)
         painter.setBrush(self.brush)
-        painter.drawPath(self.path)
+        if self.path.elementCount() < _LONG_LINE or not self._is_plain_line(painter):
+            painter.drawPath(self.path)
+            return
+        # Qt takes seconds, with the GIL held, to turn one long and tangled line into pixels.
+        for line in self.path.toSubpathPolygons():
+            for first in range(0, line.size() - 1, _PIECE):
+                painter.drawPolyline(line.mid(first, _PIECE + 2))
+
+    def _is_plain_line(self, painter: QPainter) -> bool:
+        return (
+            painter.paintEngine().type() == QPaintEngine.Type.Raster
+            and (self.brush.style(), self.pen.style()) == (Qt.BrushStyle.NoBrush, Qt.PenStyle.SolidLine)
+            and self.pen.color().alphaF() == painter.opacity() == 1
+        )
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,12 @@
 """A sketch as PNG, SVG or PDF. All three paint the same marks, from any thread."""
 
+import io
 import re
 from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF, Qt
-from PySide6.QtGui import QImage, QImageWriter, QPageSize, QPainter, QPdfWriter
+from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
 from lilyhop.engine.errors import InputError
@@ -42,9 +43,14 @@ def image_of(sketch: Sketch, page: Page) -> QImage:
 
 
 def png_of(sketch: Sketch, page: Page) -> bytes:
-    buffer = QBuffer()
-    QImageWriter(buffer, b"png").write(image_of(sketch, page))
-    return bytes(buffer.data().data())
+    """Pillow compresses without the GIL, unlike Qt."""
+    from PIL import Image
+
+    image, file = image_of(sketch, page), io.BytesIO()
+    image.convertTo(QImage.Format.Format_RGBA8888)
+    pixels = Image.frombuffer("RGBA", page.pixels, image.constBits(), "raw", "RGBA", 0, 1)
+    (pixels.convert("RGB") if sketch.background else pixels).save(file, "PNG", dpi=(page.dpi, page.dpi))
+    return file.getvalue()
 
 
 def svg_of(sketch: Sketch, page: Page) -> bytes:

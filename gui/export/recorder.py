@@ -126,11 +126,8 @@ class _Engine(QPaintEngine):
             painter.deviceTransform(),
             painter.testRenderHint(QPainter.RenderHint.SmoothPixmapTransform),
         )
-        turn = (
-            math.copysign(1, each) if each else 0
-            for each in (transform.m11(), transform.m12(), transform.m21(), transform.m22())
-        )
-        image = image.copy(QRectF(part).toRect()).transformed(QTransform(*turn, 0, 0))
+        turn = np.sign([transform.m11(), transform.m12(), transform.m21(), transform.m22(), 0, 0]).tolist()
+        image = image.copy(QRectF(part).toRect()).transformed(QTransform(*turn))
         if not smooth:
             image = image.scaled(image.size() * max(1, _SHARP_SIDE // max(image.width(), image.height(), 1)))
         # Viewers blend in the colour of what is transparent, which would give a black fringe.

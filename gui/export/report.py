@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 
 from lilyhop.engine.chain.model import ChainModel, DrawnChain, LargeChain
-from lilyhop.engine.chain.topics.question import Exhibit, Reply
+from lilyhop.engine.chain.topics.question import Exhibit
 from lilyhop.engine.chain.views.matrix import matrix_table
 from lilyhop.engine.files.atomic import replacing
 from lilyhop.engine.files.document import SUFFIX, Document
@@ -19,9 +19,10 @@ from lilyhop.engine.files.writing.html_page import Listing, Part, Picture, Secti
 from lilyhop.engine.files.writing.results import remarks, result_tables
 from lilyhop.engine.files.writing.sizes import page_for
 from lilyhop.engine.plots import Lines
-from lilyhop.engine.run.job import Job, Progress
+from lilyhop.engine.run.job import Progress
 from lilyhop.engine.run.simulation import Snapshot
 from lilyhop.gui.cli.work import analysis, run_results
+from lilyhop.gui.export.apart import in_a_process
 from lilyhop.gui.export.figure import Figure, plot_figure
 from lilyhop.gui.export.pictures import svg_of
 from lilyhop.gui.export.recording import record
@@ -73,22 +74,11 @@ def _answers(document: Document, progress: Progress) -> Iterator[Section]:
         yield Section("Exact answers", _parts(analysis(document, None).collect()))
         return
     yield Section("Exact answers", [])
-    replies = (
-        every_reply(model, progress) if isinstance(model, DrawnChain) else _in_a_process(model, progress)
-    )
+    ask = partial(every_reply, model)
+    replies = ask(progress) if isinstance(model, DrawnChain) else in_a_process(ask, progress)
     for title, reply in replies.items():
         progress(1.0)
         yield Section(title, [reply.sentence, *(_exhibit(title, each) for each in reply.exhibits)], level=3)
-
-
-def _in_a_process(model: LargeChain, progress: Progress) -> dict[str, Reply]:
-    job = Job(partial(every_reply, model), heavy=True)
-    try:
-        while not job.wait(0.05):
-            progress(job.fraction or 0)
-    finally:
-        job.cancel()
-    return job.result()
 
 
 def _parts(results: Mapping[str, Any]) -> list[Part]:

@@ -182,7 +182,9 @@ class Exporting(QObject):
 
         document = self._window.opened.document
         if _accepted(dialog := AnimationDialog(self._window, document, figures)):
-            self._write("run", "GIF", ".gif", partial(save_animation, document, dialog.film))
+            self._write(
+                "run", "GIF", ".gif", partial(save_animation, document, dialog.film, beside_window=True)
+            )
 
     def _report(self) -> None:
         from lilyhop.gui.export.report import save_report

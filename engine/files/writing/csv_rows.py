@@ -30,13 +30,21 @@ def label_texts(labels: Iterable[str]) -> Texts:
 
 def number_texts(values: NDArray[Any]) -> Texts:
     """The shortest texts that read back as the same numbers. JSON's are ten times faster than `repr`."""
-    numbers = (values.ravel() * 1).tolist()
+    numbers = (values * 1).tolist()
     if np.isfinite(values).all():
         joined = msgspec.json.encode(numbers)[1:-1]
     else:
         joined = ",".join(map(repr, numbers)).encode()
     letters = np.frombuffer(joined + b",", np.uint8)
     return Texts(letters, np.append(0, np.flatnonzero(letters == ord(",")) + 1))
+
+
+def number_column(values: NDArray[Any]) -> tuple[Texts, Ints]:
+    """From (step, chain). A chain that stays put repeats its numbers, which are then spelled only once."""
+    moved = np.ones(values.shape, np.bool_)
+    np.not_equal(values[1:], values[:-1], out=moved[1:])
+    picks = np.maximum.accumulate((np.cumsum(moved).reshape(moved.shape) - 1) * moved)
+    return number_texts(values[moved]), picks.ravel()
 
 
 def joined_rows(columns: Sequence[tuple[Texts, Ints]]) -> bytes:

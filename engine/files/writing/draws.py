@@ -16,7 +16,7 @@ from numpy.lib import format as npy
 from lilyhop.engine.arrays import Ints
 from lilyhop.engine.errors import InputError
 from lilyhop.engine.files.atomic import replacing
-from lilyhop.engine.files.writing.csv_rows import Texts, joined_rows, label_texts, number_texts
+from lilyhop.engine.files.writing.csv_rows import Texts, joined_rows, label_texts, number_column, number_texts
 from lilyhop.engine.files.writing.csv_text import header_line
 from lilyhop.engine.numbers import count_text, rounded_text
 from lilyhop.engine.run.job import Progress
@@ -139,16 +139,15 @@ def _csv_parts(blocks: Iterable[_Block]) -> Iterator[bytes]:
                 each.letters.max() < 128 for each in lasting.values()
             )
             yield header_line(names, marked=not plain)
-        rows = np.arange(steps * chains)
         cells = [
             (lasting[column.name], column.values.ravel().astype(np.int64))
             if column.labels
-            else (number_texts(column.values), rows)
+            else number_column(column.values)
             for column in block.columns
         ]
         numbering = [
-            (lasting["chain"], np.tile(rows[:chains], steps)),
-            (number_texts(block.steps), np.repeat(rows[:steps], chains)),
+            (lasting["chain"], np.tile(np.arange(chains), steps)),
+            (number_texts(block.steps), np.repeat(np.arange(steps), chains)),
         ]
         yield joined_rows(numbering + cells)
 

@@ -95,7 +95,7 @@ def _letter(letter: str) -> str:
         return _SPELLINGS[letter]
     if not letter.isprintable():
         return ""
-    base, *marks = unicodedata.normalize("NFD", letter)
+    base, *marks = list(unicodedata.normalize("NFD", letter))
     if not (base.isascii() and (base.isalpha() or not marks) and _ACCENTS.keys() >= {*marks}):
         return f"\\glyph{{{letter}}}{{{ord(letter):04X}}}"
     if letter <= "ÿ":

@@ -23,7 +23,7 @@ from lilyhop.engine.errors import InputError
 from lilyhop.engine.files.document import new_document
 from lilyhop.engine.files.source import open_source
 from lilyhop.engine.files.writing.chains import CHAIN_FORMATS, write_chain
-from lilyhop.engine.files.writing.csv_rows import joined_rows, number_texts
+from lilyhop.engine.files.writing.csv_rows import joined_rows, number_column
 from lilyhop.engine.files.writing.draws import estimate_bytes, write_draws
 from lilyhop.engine.files.writing.histograms import histogram_table
 from lilyhop.engine.run.job import Cancelled, no_progress
@@ -148,8 +148,9 @@ def test_draws_are_tidy_and_names_stay_text(tmp_path):
 @settings(max_examples=50, derandomize=True, deadline=None, database=None)
 @given(st.lists(st.floats(), min_size=1, max_size=20))
 def test_every_float_is_written_in_full(numbers):
-    text = joined_rows([(number_texts(np.array(numbers)), np.arange(len(numbers)))])
-    np.testing.assert_array_equal([float(line) for line in text.splitlines()], numbers)
+    values = np.random.default_rng(len(numbers)).choice(numbers, (30, 3))
+    text = joined_rows([number_column(values)])
+    np.testing.assert_array_equal([float(line) for line in text.splitlines()], values.ravel())
 
 
 @pytest.mark.parametrize(("chains", "thin"), [(1, 1), (3, 1), (3, 7), (5, 4000), (2000, 3)])
