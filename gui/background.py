@@ -98,7 +98,7 @@ class Throttle:
     """Lets something be redrawn a few times a second, and less often if it is costly."""
 
     def __init__(self, seconds: float) -> None:
-        self._seconds = seconds
+        self.seconds = seconds
         self._next = 0.0
 
     def run(self, redraw: Callable[[], object]) -> bool:
@@ -106,5 +106,5 @@ class Throttle:
         if began < self._next:
             return False
         redraw()
-        self._next = began + max(self._seconds, 4 * (time.perf_counter() - began))
+        self._next = began + max(self.seconds, 4 * (time.perf_counter() - began))
         return True

@@ -129,6 +129,8 @@ class Connect(FromState):
             if canvas.edit("Add an arrow", lambda model: edits.add_arrow(model, (self.state, target))):
                 canvas.select({(self.state, target)})
             return
+        if not QRectF(canvas.rect()).contains(point(canvas.view.to_pixel(self.at))):
+            return
 
         def with_new_state(model: DrawnChain) -> DrawnChain:
             model = edits.add_state(model, self.at)

@@ -16,6 +16,9 @@ from lilyhop.gui.theme import Theme
 from lilyhop.gui.widgets.basic import column, split
 from lilyhop.gui.widgets.cards import TabbedCard
 
+_SLOW_SECONDS = 0.1
+# More bars than this would take too much of each frame from a drag on the canvas.
+_MOST_STATES_IN_EVERY_FRAME = 12
 _UPPER = ("visits", "walkers", "steps")
 _LOWER = ("distance", "shares", "path")
 
@@ -49,7 +52,7 @@ class LivePlots(QWidget):
             name: _Page(
                 (BarPlot if view.has_bars else LinePlot)(theme),
                 view.content,
-                Throttle(0.1 * (name in _LOWER)),
+                Throttle(_SLOW_SECONDS),
             )
             for name, view in VIEWS.items()
         }
@@ -73,6 +76,10 @@ class LivePlots(QWidget):
     def show_scene(self, scene: Scene) -> bool:
         """Returns whether a plot has still to catch up."""
         behind = False
+        for name in _UPPER:
+            self.pages[name].throttle.seconds = _SLOW_SECONDS * (
+                len(scene.named.names) > _MOST_STATES_IN_EVERY_FRAME
+            )
         for page in self.pages.values():
             if page.shown is not scene and page.plot.isVisible():
                 page.throttle.run(partial(page.draw, scene))

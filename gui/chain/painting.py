@@ -77,7 +77,7 @@ class DrawingPainter:
                 self.painter.setPen(QPen(shade, 2 * MARGIN, c=_ROUND_CAP, j=Qt.PenJoinStyle.RoundJoin))
                 self.painter.setBrush(shade)
                 self.painter.drawPolygon(QPolygonF([point(corner) for corner in corners]))
-            elif len(states) > 1:
+            elif len(states) > 1 and self.zoom >= _LEAST_ZOOM_FOR_LABELS:
                 for (source, target), edge in drawing.edges.items():
                     if source != target and source in states and target in states:
                         self.painter.strokePath(path_of(edge.curve), QPen(shade, 64, c=_ROUND_CAP))
@@ -142,7 +142,7 @@ class DrawingPainter:
         self.painter.translate(point(edge.label_at))
         self.painter.scale(scale, scale)
         self._pill(area, theme.card, theme.bad if edge.unreadable else theme.accent if lit else theme.border)
-        ink = theme.bad if edge.unreadable else theme.ink if edge.typed else theme.line
+        ink = theme.bad if edge.unreadable else theme.ink if edge.typed else theme.muted
         self._text(area, edge.label, 14 if self.zoom * scale > 0.7 else 16, ink)
         self.painter.restore()
 

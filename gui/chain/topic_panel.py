@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QComboBox, QLayout, QPlainTextEdit, QScrollArea, QWidget
+from PySide6.QtGui import QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QComboBox, QLayout, QPlainTextEdit, QScrollArea, QSizePolicy, QWidget
 
 from lilyhop.engine.chain.asking import type_for_state
 from lilyhop.engine.chain.model import ChainModel, DrawnChain, LargeChain
@@ -21,6 +21,7 @@ from lilyhop.gui.widgets.basic import button, column, frame, label, row, with_ro
 from lilyhop.gui.widgets.table import TableView
 
 _SIDE_WIDTH = 236
+_LEAST_LEFT_BESIDE_A_TABLE = 170
 
 
 class TopicPanel(QWidget):
@@ -54,7 +55,9 @@ class TopicPanel(QWidget):
         side.setFixedWidth(_SIDE_WIDTH)
         side.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._shelf = row(spacing=14)
-        self.setLayout(row(side, (frame(self._shelf), 1), spacing=12, margins=(0, 4, 0, 0)))
+        shelf = frame(self._shelf)
+        shelf.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.setLayout(row(side, (shelf, 1), spacing=12, margins=(0, 4, 0, 0)))
         self.choice.setVisible(len(questions) > 1)
         self._cancel.hide()
 
@@ -125,6 +128,16 @@ class TopicPanel(QWidget):
                 self._shelf.setStretchFactor(widget, 260)
             elif isinstance(widget, QPlainTextEdit):
                 widget.setPlainText(str(exhibit))
+        self._widen_first_table()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._widen_first_table()
+
+    def _widen_first_table(self) -> None:
+        """It holds the main answer, and a number cut short would be misread."""
+        if self.exhibits and isinstance(first := self.exhibits[0], TableView):
+            room = self.width() - _SIDE_WIDTH - _LEAST_LEFT_BESIDE_A_TABLE
+            first.setMinimumWidth(max(0, min(first.full_width + 12, room)))
 
     def _new_widget(self, exhibit: Exhibit) -> QWidget:
         if isinstance(exhibit, Lines):

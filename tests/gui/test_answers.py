@@ -192,3 +192,14 @@ def test_a_metropolis_hop_is_explained_by_the_numbers_on_the_drawing(start):
         user.until_at_rest()
         user.workspace.show_frame(user.status)
         assert reasons[tuple(user.status.snapshot.recent[-2:, 0])] in user.workspace.stage.caption.text
+
+
+def test_a_small_window_does_not_cut_the_main_table_short(start):
+    user = start("restaurant")
+    user.window.resize(1280, 720)
+    panel = Panel(user, "After n steps")
+    panel.fill("n", "5")
+    assert panel.column("after 5")
+    user.until(
+        lambda: user.window.width() == 1280 and panel.widget.exhibits[0].horizontalScrollBar().maximum() == 0
+    )

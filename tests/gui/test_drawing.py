@@ -1,16 +1,20 @@
 """Every gesture of the canvas."""
 
 import pytest
+from msgspec.structs import replace
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QContextMenuEvent, QNativeGestureEvent, QPointingDevice
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 from user import SHIFT, Drawer
 
+from lilyhop.engine.files.examples import examples
+
 
 @pytest.fixture
 def user(start):
-    return start("frog")
+    # With no note above it, the canvas has room for a state below the two.
+    return start(replace(examples()["frog"], note=""))
 
 
 @pytest.fixture
@@ -40,6 +44,12 @@ def test_a_drag_from_the_rim_to_empty_canvas_adds_a_state_and_an_arrow_in_one_st
     assert user.document is before
     user.press("Ctrl+Shift+Z")
     assert ("Left", "A") in drawer.arrows()
+
+
+def test_an_arrow_let_go_outside_the_canvas_adds_no_unseen_state(user, drawer):
+    before = user.document
+    user.drag(drawer.rim("Left"), user.place(user.workspace.plots))
+    assert user.document is before
 
 
 def test_a_shift_drag_makes_an_arrow_or_a_loop(user, drawer):

@@ -1,6 +1,6 @@
 """A drawn chain as shapes and words, ready for the canvas or a figure."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, lru_cache
@@ -19,7 +19,7 @@ from lilyhop.engine.chain.drawing.routing import (
 )
 from lilyhop.engine.chain.edits import Ends
 from lilyhop.engine.chain.model import Arrow, ChainModel, DrawnChain
-from lilyhop.engine.chain.rows import read_rows, share_text
+from lilyhop.engine.chain.rows import Row, read_rows, share_text
 from lilyhop.engine.numbers import parse_number, probability_text
 
 # More arrows than this are a tangle, which a heat map shows better.
@@ -120,7 +120,7 @@ def draw(
 
     If `thinned`, the rare arrows of a crowded chain are quiet.
     """
-    centres = {state.id: complex(*state.position or (0, 0)) for state in model.states}
+    centres = _centres(model)
     places = np.array(list(centres.values()), dtype=complex)
     rows = read_rows(model)
     implied = {state for state, row in rows.items() if not row.shares and not row.unreadable}
@@ -130,7 +130,7 @@ def draw(
     edges = {e: edge for e, edge in earlier.items() if moving and e[0] not in moving and e[1] not in moving}
     shapes = _shapes(arrows, centres, {ends: edge.curve for ends, edge in edges.items()})
     crowded = thinned and len(arrows) > max(24, 4 * len(centres))
-    unplaced = {}
+    unplaced: dict[Ends, Edge] = {}
     for ends in arrows.keys() - edges.keys():
         arrow, row, is_implied = arrows[ends], rows[ends[0]], ends[0] in implied
         unreadable = arrow.target in row.unreadable
@@ -148,26 +148,40 @@ def draw(
         edge = unplaced[ends]
         at = placer.place(edge.curve, label_width(edge.label), slides=ends[0] != ends[1])
         edges[ends] = replace(edge, label_at=at)
+    return Drawing(_nodes(model, rows, edges, before.nodes if before and moving else {}), edges)
+
+
+def _nodes(
+    model: DrawnChain, rows: Mapping[int, Row], edges: Mapping[Ends, Edge], kept: Mapping[int, Node]
+) -> dict[int, Node]:
+    """Those in `kept` change only in where they stand."""
+    centres = _centres(model)
+    if kept:
+        return {
+            state: node if node.centre == centres[state] else replace(node, centre=centres[state])
+            for state, node in kept.items()
+        }
     starts = {state for state, text in model.start if parse_number(text)} or set(list(centres)[:1])
-    lines = np.append(_points(shapes), [edge.label_at for edge in edges.values()])
-    wrong_sums = {
-        state: row.total_text for state, row in rows.items() if not (row.sums_to_one or row.unreadable)
-    }
-    nodes = {
+    places = np.array(list(centres.values()), dtype=complex)
+    lines = np.append(_points(e.curve for e in edges.values()), [e.label_at for e in edges.values()])
+    return {
         state.id: Node(
             state.name,
             centres[state.id],
-            wrong_sums.get(state.id, ""),
+            "" if rows[state.id].sums_to_one or rows[state.id].unreadable else rows[state.id].total_text,
             free_direction(centres[state.id], places, lines) if state.id in starts else None,
             state.id in model.targets,
         )
         for state in model.states
     }
-    return Drawing(nodes, edges)
 
 
-def _points(shapes: Mapping[Ends, Curve]) -> Points:
-    return np.concatenate([np.empty(0, dtype=complex), *(curve.samples for curve in shapes.values())])
+def _centres(model: DrawnChain) -> dict[int, complex]:
+    return {state.id: complex(*state.position or (0, 0)) for state in model.states}
+
+
+def _points(shapes: Iterable[Curve]) -> Points:
+    return np.concatenate([np.empty(0, dtype=complex), *(curve.samples for curve in shapes)])
 
 
 def _shapes(
@@ -181,12 +195,14 @@ def _shapes(
     for ends, free in zip(wanted, free_bends(sources, targets, has_opposite, places).tolist(), strict=True):
         bend = arrows[ends].bend
         shapes[ends] = curves.bowed(centres[ends[0]], centres[ends[1]], free if bend is None else bend)
-    lines = _points(shapes)
-    for (state, _), arrow in arrows.items():
-        if (arrow.source, arrow.target) not in shapes:
-            direction = free_direction(centres[state], places, lines) if arrow.bend is None else arrow.bend
-            shapes[state, state] = curves.loop(centres[state], direction)
-            lines = np.append(lines, shapes[state, state].samples)
+    loops = [arrow for ends, arrow in arrows.items() if ends not in shapes]
+    lines = _points(shapes.values() if loops else ())
+    for arrow in loops:
+        centre = centres[arrow.source]
+        loop = curves.loop(
+            centre, free_direction(centre, places, lines) if arrow.bend is None else arrow.bend
+        )
+        shapes[arrow.source, arrow.target], lines = loop, np.append(lines, loop.samples)
     return shapes
 
 

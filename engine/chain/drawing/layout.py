@@ -104,8 +104,7 @@ def _force(graph: Graph) -> Points:
     ]
     if not tangle(tries[0], pairs):
         return tries[0]
-    best = sorted(tries, key=lambda points: tangle(points, pairs))[:3]
-    return min((untangled(points, pairs) for points in best), key=lambda points: tangle(points, pairs))
+    return untangled(min(tries, key=lambda points: tangle(points, pairs)), pairs)
 
 
 def _levelled(points: Points) -> Points:

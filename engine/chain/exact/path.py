@@ -87,7 +87,7 @@ def path_sentence(path: PathProbability, names: Sequence[str]) -> str:
     if not factors.floats.all():
         step = int(factors.floats.argmin())
         source, target = path.states[step : step + 2]
-        return f"Impossible: there is no arrow from {names[source]} to {names[target]}."
+        return f"Impossible: the chain never moves from {names[source]} to {names[target]}."
     result = path.given_first.text()
     if path.given_first.floats[0] < SMALLEST:
         result = f"about 10^{path.log10:.2f}"

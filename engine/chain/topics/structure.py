@@ -29,13 +29,10 @@ def classes(subject: Subject) -> Reply:
 
 def long_run(subject: Subject) -> Reply:
     answers, closed = subject.overview, len(subject.structure.closed_classes)
-    recurrent = answers.structure.recurrent
     table = subject.named.table(
         value_column("stationary" if closed == 1 else "stationary in its class", answers.stationary_values),
         value_column("long run from the start", answers.long_run_values, "The limit of the share of time"),
-        value_column(
-            "mean return time", return_times(answers.stationary_values), "1 / stationary", recurrent
-        ),
+        value_column("mean return time", return_times(answers.stationary_values), "1 / stationary"),
     )
     if closed == 1:
         return Reply(

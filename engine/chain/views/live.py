@@ -90,6 +90,8 @@ def distance_lines(snapshot: WalkSnapshot, named: Named, answers: Overview | Non
         series.append(Series(ends, typical, style="dashed", label="expected, falling as 1/√n"))
     least = min(float(each.y[each.y > 0].min()) for each in series)
     floor = 10.0 ** math.floor(math.log10(min(max(least, 0.01 / ends[1]), 0.1)))
+    # A log axis has no place for 0, which a cycle reaches at every full turn.
+    series[0] = replace(series[0], y=np.maximum(distances, floor))
     return Lines(tuple(series), "visits", "total variation", x_log=True, y_log=True, y_range=(floor, 1))
 
 

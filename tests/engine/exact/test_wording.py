@@ -115,7 +115,7 @@ def test_path_probability():
     path = path_probability(FROG, (0, 1, 1))
     assert path_sentence(path, FROG.names) == "From Left, this path has probability 0.7 × 0.5 = 7/20 = 0.35."
     assert path_probability(FROG, (1, 0)).from_start.exact == (0,)
-    assert "no arrow from B to B" in path_sentence(path_probability(SWAP, (0, 1, 1)), SWAP.names)
+    assert "never moves from B to B" in path_sentence(path_probability(SWAP, (0, 1, 1)), SWAP.names)
     long = path_probability(without_fractions(FROG), (1,) * 2001)
     assert "about 10^-602.06" in path_sentence(long, FROG.names)
 
