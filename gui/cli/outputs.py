@@ -11,6 +11,7 @@ from lilyhop.engine.files.writing.latex import write_latex
 from lilyhop.engine.files.writing.sizes import DEFAULT_DPI, page_for
 from lilyhop.engine.files.writing.tables import as_table, write_table
 from lilyhop.gui.cli import views
+from lilyhop.gui.cli.ending import clearing_up_if_ended
 from lilyhop.gui.cli.options import Options, given
 from lilyhop.gui.cli.printing import progress_bar
 from lilyhop.gui.cli.qt import start_qt
@@ -53,7 +54,7 @@ def write(document: Document, out: Path, options: Options) -> list[str]:
     elif suffix == SUFFIX:
         save_document(document, out)
     elif isinstance(model, ChainModel):
-        with progress_bar(f"Writing {out.name}") as progress:
+        with progress_bar(f"Writing {out.name}") as progress, clearing_up_if_ended():
             write_chain(model, out, progress)
         if model.weights:
             return [
@@ -119,7 +120,7 @@ def _numbers(document: Document, out: Path, options: Options) -> None:
         write_latex(tikz(), out)
         return
     table = as_table(views.numbers_named(document, view or "results", options["steps"]))
-    with progress_bar(f"Writing {out.name}") as progress:
+    with progress_bar(f"Writing {out.name}") as progress, clearing_up_if_ended():
         write_table(table, out, progress)
 
 

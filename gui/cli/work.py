@@ -12,6 +12,7 @@ from lilyhop.engine.numbers import rounded_text
 from lilyhop.engine.report import Report
 from lilyhop.engine.run.pacing import run_to
 from lilyhop.engine.run.simulation import Snapshot
+from lilyhop.gui.cli.ending import clearing_up_if_ended
 from lilyhop.gui.cli.printing import progress_bar
 
 _NOTABLE_BYTES = 10**8
@@ -27,7 +28,8 @@ def simulate(document: Document, draws_to: Path | None = None, thin: int = 1) ->
     simulation = start_run(document)
     with progress_bar("Sampling") as progress:
         if draws_to:
-            write_draws(simulation, steps, draws_to, progress, thin, _tell_size)
+            with clearing_up_if_ended():
+                write_draws(simulation, steps, draws_to, progress, thin, _tell_size)
         else:
             run_to(simulation, document.run.burn_in + steps, progress)
     return simulation.snapshot()

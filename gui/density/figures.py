@@ -57,5 +57,9 @@ def _joint(
 
 def _lines(view: LineView, run: DensitySnapshot, theme: Theme) -> QWidget:
     stack = PlotStack(theme)
-    stack.show_lines(view.content(run))
+    plots = view.content(run)
+    # In the window, the tab says what the variable's name on the axis stands for.
+    if view is LINE_VIEWS["autocorrelation"]:
+        plots = [replace(plot, y_label=f"autocorrelation of {plot.y_label}") for plot in plots]
+    stack.show_lines(plots)
     return stack

@@ -1,13 +1,16 @@
 """What a panel of the window has to export, found from the widget under the pointer."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from lilyhop.engine.files.writing.tables import as_table
+from lilyhop.engine.plots import Lines
 from lilyhop.engine.tables import Table
 from lilyhop.gui.export.figure import Figure, plot_figure, shown_in
+from lilyhop.gui.plots.lines import LinePlot
 from lilyhop.gui.widgets.table import TableView
 
 
@@ -38,10 +41,18 @@ def _own_offer(panel: QWidget) -> Offer | None:
     if isinstance(panel, TableView) and (table := panel.table).rows:
         return Offer(panel.accessibleName(), numbers=lambda: table)
     if (shown := shown_in(panel)) is not None:
+        if isinstance(shown, Lines) and not shown.x_label:
+            shown = replace(shown, x_label=_shared_x_label(panel))
         tabs = next((each for each in _outwards(panel) if isinstance(each, QTabWidget)), None)
         title = panel.accessibleName() or (tabs.tabText(tabs.currentIndex()) if tabs else "Plot")
-        return Offer(title, plot_figure(title, shown), lambda: as_table(shown))
+        return Offer(title, plot_figure(title, shown), partial(as_table, shown))
     return None
+
+
+def _shared_x_label(panel: QWidget) -> str:
+    """In a stack of plots, only the lowest names its x."""
+    plots = (panel.parentWidget() or panel).findChildren(LinePlot)
+    return next((plot.shown.x_label for plot in plots if plot.shown and plot.shown.x_label), "")
 
 
 def _outwards(widget: QWidget | None) -> Iterator[QWidget]:

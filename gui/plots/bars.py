@@ -22,6 +22,7 @@ class BarPlot(Plot):
         self._top = 0.0
         self._names: list[str] = []
         self._slanted = False
+        self._slot = 0  # the width at which a level name is wrapped
         self._band_colour = QColor(theme.ink)
         self._band_colour.setAlpha(60 if theme.dark else 38)
         self.bars = pg.BarGraphItem(x=[], height=[], width=0.66, pen=pg.mkPen(None))
@@ -73,11 +74,15 @@ class BarPlot(Plot):
         if not self.shown or not self.shown.labels:
             return
         metrics, labels = QFontMetrics(font(12)), self.shown.labels
-        widest = max(map(metrics.horizontalAdvance, labels))
-        self._slanted = widest + 4 > (self.width() - 80) / len(labels)
-        room = min(widest + 2, 100) if self._slanted else widest + 2
-        self._names = [metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, room) for name in labels]
-        height = room * math.sin(math.radians(_SLANT)) + 16 if self._slanted else 24
+        self._slot = max(1, (self.width() - 80) // len(labels) - 4)
+        areas = [metrics.boundingRect(0, 0, self._slot, 0, Qt.TextFlag.TextWordWrap, name) for name in labels]
+        tallest = max(area.height() for area in areas)
+        self._slanted = max(area.width() for area in areas) > self._slot or tallest > 3.5 * metrics.height()
+        self._names, height = list(labels), tallest + 9.0
+        if self._slanted:
+            room = min(max(map(metrics.horizontalAdvance, labels)) + 2, 100)
+            self._names = [metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, room) for name in labels]
+            height = room * math.sin(math.radians(_SLANT)) + 16
         self.x_axis.setHeight(height + (16 if self.shown.x_label else 0))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -117,5 +122,6 @@ class BarPlot(Plot):
             right = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
             painter.drawText(QRectF(-200, -8, 200, 18), right, name)
         else:
-            painter.drawText(QRectF(-400, 0, 800, 18), Qt.AlignmentFlag.AlignCenter, name)
+            wrapped = Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap
+            painter.drawText(QRectF(-self._slot / 2 - 1, 1, self._slot + 2, 80), wrapped, name)
         painter.restore()

@@ -94,6 +94,8 @@ def test_names_are_whole_and_stay_text_in_svg(folder):
     texts = texts_in((folder / "a.svg").read_bytes())
     assert "<b>&</b>" in texts
     assert LONG in " ".join(texts)
+    lilyhop("export m.csv b.svg --view visits --size 8cm --text-size 150")
+    assert LONG in " ".join(" ".join(texts_in((folder / "b.svg").read_bytes())).split())
 
 
 def test_the_drawing_and_exact_answers_need_no_run(monkeypatch, folder):

@@ -2,6 +2,10 @@
 
 import csv
 import json
+import signal
+import subprocess
+import sys
+import time
 import zipfile
 from collections import Counter
 
@@ -127,6 +131,18 @@ def test_a_cancelled_chain_leaves_the_old_file_and_no_other(suffix, tmp_path):
     with pytest.raises(Cancelled):
         write_chain(chain_of([f"s{n}" for n in range(3000)]), path, cancel)
     assert [each.read_text() for each in tmp_path.iterdir()] == ["old"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows ends a process without warning")
+def test_a_command_that_is_told_to_end_leaves_no_draft(tmp_path):
+    program = "from lilyhop.gui.cli.main import main; main()"
+    words = ["run", "frog", "--steps", "1e14", "--thin", "1e9", "--out", "a.csv"]
+    with subprocess.Popen([sys.executable, "-c", program, *words], cwd=tmp_path) as command:
+        while not any(tmp_path.iterdir()) and command.poll() is None:
+            time.sleep(0.02)
+        command.terminate()
+    assert command.returncode == 128 + signal.SIGTERM
+    assert not list(tmp_path.iterdir())
 
 
 def test_a_name_that_xml_cannot_hold_is_refused(tmp_path):
