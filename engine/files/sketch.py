@@ -15,14 +15,14 @@ from lilyhop.engine.knapsack.optimum import greedy, optimum
 from lilyhop.engine.knapsack.problem import Choice, Problem, resolve
 from lilyhop.engine.run.start import start_run
 
-_DRAWS = 160
+_PATH_DRAWS, _SCATTERED_DRAWS, _HISTOGRAM_DRAWS = 160, 900, 40_000
 
 
 @dataclass(frozen=True, eq=False)
 class DensitySketch:
     box: tuple[tuple[float, float], tuple[float, float]]
     outlines: tuple[tuple[Floats, ...], ...]  # the loops of each contour, or the one loop under a curve
-    draws: Floats  # (step, 2)
+    draws: Floats  # (step, 2), or under a curve the tops of the histogram
     is_curve: bool
     joined: bool  # whether each draw follows from the one before
 
@@ -53,20 +53,31 @@ def sketch(document: Document) -> Drawing | DensitySketch | SackSketch:
 
 
 def _density_sketch(document: Document, model: Density) -> DensitySketch:
+    from lilyhop.engine.density.expression import POSITIVE_PART
     from lilyhop.engine.density.picture import curve, picture
     from lilyhop.engine.density.reference import exact_reference
+    from lilyhop.engine.density.snapshot import DensitySnapshot
 
     reference = exact_reference(model)
-    if len(reference.names) == 1:
-        line = curve(reference)
-        under = np.vstack([[line[0, 0], 0], line, [line[-1, 0], 0]])
-        return DensitySketch(reference.view, ((under,),), np.empty((0, 2)), is_curve=True, joined=False)
     run = start_run(replace(document, run=replace(document.run, chains=1)))
     run.advance(run.burn_in)
-    draws = np.column_stack([each.values[:, 0] for each in run.draw(min(_DRAWS, run.block_steps))[:2]])
+    if len(reference.names) == 1:
+        run.advance(_HISTOGRAM_DRAWS)
+        snapshot, line, edges = run.snapshot(), curve(reference), reference.marginals[0].bin_edges
+        assert isinstance(snapshot, DensitySnapshot)
+        under = np.vstack([[line[0, 0], 0], line, [line[-1, 0], 0]])
+        tops = np.column_stack([(edges[1:] + edges[:-1]) / 2, snapshot.histograms[0]])
+        return DensitySketch(reference.view, ((under,),), tops, is_curve=True, joined=True)
+    joined = all(choice.name != "independence" for choice in document.run.samplers)
+    count = min(_PATH_DRAWS if joined else _SCATTERED_DRAWS, run.block_steps)
+    draws = np.column_stack([each.values[:, 0] for each in run.draw(count)[:2]])
     (left, right), (bottom, top) = reference.view
     low, high = draws.min(axis=0).tolist(), draws.max(axis=0).tolist()
     box = (min(left, low[0]), max(right, high[0])), (min(bottom, low[1]), max(top, high[1]))
     outlines = tuple(contour.loops for contour in picture(reference).contours)
-    joined = all(choice.name != "independence" for choice in document.run.samplers)
+    if not joined and model.estimates:
+        # Darts: only the hits are shown, which draws the region that the estimate is about.
+        target = reference.target
+        guide = target.expression.estimate_guide(target.read_estimate(model.estimates[0]))
+        draws = draws[target.bind(guide, POSITIVE_PART)(*draws.T) > -np.inf]
     return DensitySketch(box, outlines, draws, is_curve=False, joined=joined)

@@ -29,6 +29,7 @@ _CELL_BITS = 10
 _LIMITS = np.append(np.inf, -np.log(np.arange(1, 2**_CELL_BITS + 1) / 2**_CELL_BITS))
 
 Flags = NDArray[np.uint8]
+Picks = NDArray[np.int32]
 
 
 @lru_cache(maxsize=4)
@@ -62,18 +63,33 @@ def search_steps(
     words = np.zeros(_BLOCK, dtype=np.int64)
     # In an array, so that the compiler cannot turn them back into branches.
     masks = -np.arange(2)
+    picks = np.zeros((3, _BLOCK), dtype=np.int32)
     log = np.zeros((LOGGED, _BLOCK), dtype=np.int64)
     bins = np.zeros(_BLOCK, dtype=np.uint64)
     count = 1
     for chain in range(len(totals) - 1, -1, -1):
         sack, total = sacks[chain], totals[chain]
-        # Several short loops over a block are faster than one long one, whose loads wait for its stores.
+        # Only `_move` has to wait for the step before, so all else is done for a block at a time.
         for first in range(0, steps, _BLOCK):
             count = min(_BLOCK, steps - first)
             for step in range(count):
                 words[step] = next_word(streams, _at(chain))  # type: ignore[arg-type]
+            _propose(len(values) - 1, reaches, count, words, picks)
             best_before = total[BEST]
-            _move(values, weights, capacity, reaches, coldness, count, words, masks, total, sack, log)
+            _move(
+                values,
+                weights,
+                capacity,
+                len(reaches) > 0,
+                coldness,
+                count,
+                words,
+                picks,
+                masks,
+                total,
+                sack,
+                log,
+            )
             if total[BEST] > best_before:
                 _keep_best(sack, bests[chain], log, count)
             for step in range(count):
@@ -88,14 +104,33 @@ def search_steps(
 
 
 @inlined
+def _propose(size: int, reaches: Ints, count: int, words: Ints, picks: Picks) -> None:
+    """Each step's item, then its neighbour if it is out of the sack, and if it is in.
+
+    Of a word, 22 bits choose the item, 10 its neighbour, and 32 are the draw. An item that is proposed a
+    little more often than another changes no stationary share, since a flip is its own reverse.
+    """
+    for step in range(count):
+        picks[0, step] = (words[step] >> 42 & 0x3FFFFF) * size >> 22
+    if len(reaches):
+        for step in range(count):
+            picks[1, step] = reaches[_at(words[step] >> 32 & _REACHES - 1)]
+        for step in range(count):
+            item, reach = np.int64(picks[0, step]), np.int64(picks[1, step])
+            picks[1, step] = item + reach if 0 <= item + reach < size else item
+            picks[2, step] = item - reach if 0 <= item - reach < size else item
+
+
+@inlined
 def _move(
     values: Ints,
     weights: Ints,
     capacity: int,
-    reaches: Ints,
+    may_swap: bool,
     coldness: float,
     count: int,
     words: Ints,
+    picks: Picks,
     masks: Ints,
     total: Ints,
     sack: Flags,
@@ -105,25 +140,21 @@ def _move(
     nothing = len(values) - 1
     value, weight, best, moves = total[VALUE], total[WEIGHT], total[BEST], total[ACCEPTED]
     for step in range(count):
-        # 22 bits choose the item, 10 its neighbour, and 32 are the draw. An item that is proposed a little
-        # more often than another changes no stationary share, since a flip is its own reverse.
-        word = words[step]
-        item = neighbour = (word >> 42 & 0x3FFFFF) * nothing >> 22
+        item = neighbour = np.int64(picks[0, step])
         inside = np.int64(sack[_at(item)])
         partner, swaps = nothing, np.int64(0)
-        if len(reaches):
-            reach = reaches[_at(word >> 32 & _REACHES - 1)] * (1 - 2 * inside)
-            neighbour += reach & masks[_at(_at(item + reach) < _at(nothing))]
+        if may_swap:
+            neighbour = picks[1, step] + (picks[2, step] - picks[1, step]) * inside
             swaps = np.int64(sack[_at(neighbour)]) ^ inside
             partner += (neighbour - nothing) * swaps
         entering = item + (partner - item) * inside
         leaving = item + partner - entering
         gain = values[_at(entering)] - values[_at(leaving)]
         load = weights[_at(entering)] - weights[_at(leaving)]
-        loss, cell = -gain * coldness, (word & _DRAW) >> 32 - _CELL_BITS
+        loss, cell = -gain * coldness, (words[step] & _DRAW) >> 32 - _CELL_BITS
         willing = loss <= _LIMITS[_at(cell + 1)]
         if (loss < _LIMITS[_at(cell)]) != willing:
-            willing = _uniform(word) < math.exp(-loss)
+            willing = _uniform(words[step]) < math.exp(-loss)
         mask = masks[_at(willing & (weight + load <= capacity))]
         accepted = mask & 1
         value, weight = value + (gain & mask), weight + (load & mask)

@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter,
 from PySide6.QtWidgets import QAbstractButton, QDialog, QGridLayout, QLineEdit, QScrollArea, QWidget
 
 from lilyhop.engine.files.document import Document
+from lilyhop.engine.files.kinds import kind_of
 from lilyhop.gui.background import Latest
 from lilyhop.gui.gallery.sections import sections
 from lilyhop.gui.gallery.thumbnails import Paint, thumbnail
@@ -126,14 +127,18 @@ class Browser(QDialog):
         self._preview.update()
 
     def _draw_next(self) -> None:
-        """The chosen one first, then those in view, then the rest."""
+        """Samplers last, since they may have to compile; and else the chosen one, then those in view."""
         waiting = [tile for tile in self.tiles if tile.name not in _thumbnails.keys() | self._failed]
         if waiting:
-            tile = min(waiting, key=lambda each: (each is not self.chosen, each.visibleRegion().isEmpty()))
+            tile = min(waiting, key=self._urgency)
             example = tile.example
             self.drawing.request(
                 lambda _: thumbnail(example), partial(self._drawn, tile), partial(self._skip, tile)
             )
+
+    def _urgency(self, tile: "Tile") -> tuple[bool, ...]:
+        samples = kind_of(tile.example.model) == "density"
+        return samples, tile is not self.chosen, tile.visibleRegion().isEmpty()
 
     def _drawn(self, tile: "Tile", paint: Paint) -> None:
         _thumbnails[tile.name] = paint

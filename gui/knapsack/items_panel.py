@@ -57,14 +57,8 @@ class ItemsPanel(QWidget):
             with_role(self.capacity, "invalid" if model.items else "")
         else:
             with_role(self.capacity, "")
-        scrolled, current = self.table.verticalScrollBar().value(), self.table.currentIndex()
         self.table.show_table(edits.items_table(model))
         self.table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        if current.isValid() and not self.table.currentIndex().isValid():
-            # A row has come or gone, and typing goes on from where it was.
-            row_now = min(current.row(), self.table.table.rows - 1)
-            self.table.verticalScrollBar().setValue(scrolled)
-            self.table.setCurrentIndex(self.table.model().index(row_now, current.column()))
         self._offer_removal()
 
     def paste(self) -> None:
@@ -86,7 +80,10 @@ class ItemsPanel(QWidget):
         dialog.deleteLater()
 
     def remove_selected(self) -> None:
-        self._opened.edit_model(edits.remove_items(self._model, self._selected_rows()), "Remove items")
+        rows, scrolled = self._selected_rows(), self.table.verticalScrollBar().value()
+        self.table.clearSelection()
+        self._opened.edit_model(edits.remove_items(self._model, rows), "Remove items")
+        self.table.verticalScrollBar().setValue(scrolled)
 
     def _selected_rows(self) -> set[int]:
         blocks = self.table.selectionModel().selection()

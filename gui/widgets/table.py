@@ -141,7 +141,9 @@ class _Cells(QAbstractTableModel):
         self.table = _EMPTY
 
     def replace(self, table: Table) -> None:
-        """The selection, the scrolling and an open editor survive if the shape does."""
+        """The selection, the scrolling and an open editor survive if the shape does, or all but."""
+        if table.columns and len(table.columns) == len(self.table.columns):
+            self._follow_last_row(table)
         if (table.rows, len(table.columns)) != (self.table.rows, len(self.table.columns)):
             self.beginResetModel()
             self.table = table
@@ -151,6 +153,17 @@ class _Cells(QAbstractTableModel):
             self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(table.columns) - 1)
             self.headerDataChanged.emit(Qt.Orientation.Vertical, 0, table.rows - 1)
             self._view.viewport().update()
+
+    def _follow_last_row(self, table: Table) -> None:
+        """Typing may add a row or empty one, while its editor is still open."""
+        if table.rows == self.table.rows + 1:
+            self.beginInsertRows(_TOP, self.table.rows, self.table.rows)
+            self.table = table
+            self.endInsertRows()
+        elif table.rows == self.table.rows - 1:
+            self.beginRemoveRows(_TOP, table.rows, table.rows)
+            self.table = table
+            self.endRemoveRows()
 
     def cell(self, index: Index) -> Cell:
         return self.table.columns[index.column()].cell(index.row())
