@@ -39,17 +39,18 @@ def distinct(texts: Texts) -> tuple[list[str], Ints]:
     """The different texts in order of appearance, and each text's index among them."""
     # Sorting hashes is twice as fast as a large dictionary. Among the most states that a chain may
     # have, two share a 64-bit hash once in thirty million reads.
-    hashes, groups = np.unique(np.fromiter(map(hash, texts), np.int64, len(texts)), return_inverse=True)
-    firsts, codes = by_appearance(groups, len(hashes))
-    return texts[firsts].tolist(), codes
-
-
-def by_appearance(codes: Ints, count: int) -> tuple[Ints, Ints]:
-    """Where each of `count` codes first appears, and the codes renumbered in that order."""
-    firsts = np.full(count, len(codes))
-    np.minimum.at(firsts, codes, np.arange(len(codes)))
-    order = np.argsort(firsts)
-    return firsts[order], np.argsort(order)[codes]
+    hashes = np.fromiter(map(hash, texts), np.int64, len(texts))
+    # Plain sorting is the quick kind, so the places ride in the low bits. Little is then out of order.
+    low = (1 << len(texts).bit_length()) - 1
+    order = np.sort(hashes & ~low | np.arange(len(texts))) & low
+    hashes = hashes[order]
+    settled = np.argsort(hashes, kind="stable")
+    order, hashes = order[settled], hashes[settled]
+    starts = np.flatnonzero(np.diff(hashes, prepend=~hashes[:1]))
+    appearance = np.argsort(order[starts])
+    codes = np.empty(len(texts), np.int64)
+    codes[order] = np.repeat(np.argsort(appearance), np.diff(starts, append=len(texts)))
+    return texts[order[starts][appearance]].tolist(), codes
 
 
 def respellings(

@@ -7,7 +7,7 @@ from lilyhop.engine.errors import InputError
 from lilyhop.engine.files.reading.cells import DASHES, is_number
 from lilyhop.engine.files.reading.entries import Entries, check_size, in_natural_order, tallied
 from lilyhop.engine.files.reading.job import Job, listed
-from lilyhop.engine.files.reading.labels import by_appearance, distinct, twin_note
+from lilyhop.engine.files.reading.labels import distinct, twin_note
 from lilyhop.engine.files.reading.table import Texts
 
 _MISSING = DASHES | {"?", ".", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", "#N/A"}
@@ -18,8 +18,7 @@ def count_moves(observed: Texts, linked: Bools, job: Job, order: Ints | None = N
     """`linked` says of each observation in `order` but the last whether the next continues its sequence."""
     names, codes = distinct(observed)  # texts are visited fastest in the order of the file
     if order is not None:
-        firsts, codes = by_appearance(codes[order], len(names))
-        names = observed[order[firsts]].tolist()
+        names, codes = _by_appearance(names, codes[order])
     check_size(len(names) - 1)
     present = _real_states(names, job)
     seen = present[codes]
@@ -33,6 +32,13 @@ def count_moves(observed: Texts, linked: Bools, job: Job, order: Ints | None = N
     if twins := twin_note(entries.names):
         job.note(twins)
     return in_natural_order(entries)
+
+
+def _by_appearance(names: list[str], codes: Ints) -> tuple[list[str], Ints]:
+    firsts = np.full(len(names), len(codes))
+    np.minimum.at(firsts, codes, np.arange(len(codes)))
+    order = np.argsort(firsts)
+    return [names[code] for code in order.tolist()], np.argsort(order)[codes]
 
 
 def _real_states(names: list[str], job: Job) -> Bools:

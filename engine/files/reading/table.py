@@ -81,8 +81,9 @@ class Table:
 
     def compact(self) -> "Table":
         """Without its empty rows and columns."""
-        rows, columns = np.any(self.filled, axis=1), np.any(self.filled, axis=0)
-        return self if rows.all() and columns.all() else self.part(rows, columns)
+        if self.cells.size and self.filled.all():
+            return self
+        return self.part(np.any(self.filled, axis=1), np.any(self.filled, axis=0))
 
     def within(self, cell_range: str) -> "Table":
         corner = r"\$?([A-Z]{1,4})\$?([0-9]{1,9})"

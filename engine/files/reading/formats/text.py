@@ -142,8 +142,10 @@ def _bare_batches(text: str, separator: str, job: Job) -> Iterator[Batch]:
         lines = text[start:end].removesuffix("\n")
         cells = lines.replace("\n", separator).split(separator)
         codes = np.frombuffer(lines.encode(errors="replace") + b"\n", np.uint8)
-        ends = codes[(codes == ord(separator)) | (codes == ord("\n"))]
-        padded = not lines.isascii() or np.sum(codes <= ord(" ")) > np.sum(ends <= ord(" "))
+        ends = codes.compress((codes == ord(separator)) | (codes == ord("\n")))
+        padded = not lines.isascii() or np.count_nonzero(codes <= ord(" ")) > np.count_nonzero(
+            ends <= ord(" ")
+        )
         yield (
             [*map(str.strip, cells)] if padded else cells,
             np.diff(np.flatnonzero(ends == ord("\n")), prepend=-1),
