@@ -1,7 +1,4 @@
-"""The Export menu, and the same choices in each panel's context menu.
-
-The writers are imported on first use, to keep the start short.
-"""
+"""The Export menu, and the same choices in each panel's context menu."""
 
 from collections.abc import Callable
 from functools import partial

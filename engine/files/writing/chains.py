@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from xml.sax.saxutils import escape, quoteattr
 
 from lilyhop.engine.chain.chain import Chain
 from lilyhop.engine.chain.model import ChainModel, DrawnChain
@@ -117,6 +116,8 @@ def _json(source: _Source) -> Iterator[str]:
 
 
 def _graphml(source: _Source) -> Iterator[str]:
+    from xml.sax.saxutils import escape, quoteattr
+
     for name in filter(NOT_IN_XML.search, source.chain.names):
         raise InputError(f"The name {name!r} holds a control character, which GraphML cannot. Rename it.")
     ids = [quoteattr(name) for name in source.chain.names]
