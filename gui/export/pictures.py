@@ -48,7 +48,7 @@ def png_of(sketch: Sketch, page: Page) -> bytes:
 
     image, file = image_of(sketch, page), io.BytesIO()
     image.convertTo(QImage.Format.Format_RGBA8888)
-    pixels = Image.frombuffer("RGBA", page.pixels, image.constBits(), "raw", "RGBA", 0, 1)
+    pixels = Image.frombuffer("RGBA", page.pixels, bytes(image.constBits()), "raw", "RGBA", 0, 1)
     (pixels.convert("RGB") if sketch.background else pixels).save(file, "PNG", dpi=(page.dpi, page.dpi))
     return file.getvalue()
 

@@ -2,6 +2,7 @@
 
 import pytest
 from command import lilyhop
+from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QMessageBox
 from user import Drawer
 
@@ -9,6 +10,10 @@ from user import Drawer
 def open_file(user, path):
     user.answering(path, by=lambda: user.press("Ctrl+O"))
     user.until(lambda: not user.window.work.busy)
+
+
+def add_a_state(user):
+    user.double_click(user.place(Drawer(user).canvas, QPoint(50, 50)))
 
 
 def choose(button):
@@ -27,7 +32,7 @@ def test_a_labelled_matrix_opens_and_plays(start, tmp_path):
 def test_a_damaged_document_is_named_and_the_open_one_is_kept(start, tmp_path):
     (tmp_path / "torn.lilyhop").write_text('{"format_version": 1, "model": {"kind": "ch')
     user = start()
-    user.double_click(Drawer(user).pixel(150j))
+    add_a_state(user)
     before = user.document
     open_file(user, tmp_path / "torn.lilyhop")
     assert "torn.lilyhop is damaged" in user.notice
@@ -49,7 +54,7 @@ def test_an_unfinished_chain_is_saved_with_what_is_still_being_typed_and_opens_a
 
 def test_closing_with_unsaved_changes_asks_first(start, tmp_path):
     user = start()
-    user.double_click(Drawer(user).pixel(150j))
+    add_a_state(user)
     buttons = QMessageBox.StandardButton
     user.answering(choose(buttons.Cancel), by=user.window.close)
     assert user.window.isVisible()
@@ -60,7 +65,7 @@ def test_closing_with_unsaved_changes_asks_first(start, tmp_path):
 
 def test_a_failed_save_says_so_and_leaves_the_document_unsaved(start, tmp_path):
     user = start()
-    user.double_click(Drawer(user).pixel(150j))
+    add_a_state(user)
     user.window.opened.path = tmp_path / "gone" / "frog.lilyhop"
     user.press("Ctrl+S")
     assert "gone does not exist" in user.notice

@@ -5,6 +5,7 @@ from contextlib import suppress
 import numpy as np
 
 from lilyhop.engine.errors import InputError
+from lilyhop.engine.files.reading.cells import LARGEST_ENTRY, numbers_in
 from lilyhop.engine.files.reading.edges import Edges, edge_entries
 from lilyhop.engine.files.reading.entries import Entries
 from lilyhop.engine.files.reading.job import Job
@@ -21,7 +22,7 @@ def verbatim_entries(table: Table, job: Job) -> Entries | None:
         return None
     edges = _matrix_edges(table) if square else _listed_edges(table)
     if edges and len(set(edges.states)) == len(edges.states):
-        trial = Job(job.options, preview=job.preview)
+        trial = Job(job.options, job.progress, preview=job.preview)
         with suppress(InputError):
             entries = edge_entries(edges, trial)
             if not trial.notes and np.allclose(entries.row_sums(), 1, rtol=0, atol=1e-9):
@@ -38,8 +39,13 @@ def _matrix_edges(table: Table) -> Edges | None:
     return Edges(*ends, table.cells[1:, 1:].ravel(), str, names.tolist(), separator=table.separator)
 
 
-def _listed_edges(table: Table) -> Edges:
+def _listed_edges(table: Table) -> Edges | None:
     """Each state's arrows stand together, in the order of the states."""
     sources, targets, shares = table.cells[1:].T
+    # Rounded probabilities show in the first states, which spares reading a long list twice.
+    sample = sources[:2000]
+    whole = np.clip(numbers_in(shares[:2000][sample != sample[-1]])[1], 0, LARGEST_ENTRY).sum()
+    if not abs(whole - len(set(sample)) + 1) < 1e-6:
+        return None
     firsts = sources[np.append(True, sources[1:] != sources[:-1])]
     return Edges(sources, targets, shares, str, firsts.tolist(), separator=table.separator)
