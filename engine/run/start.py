@@ -12,7 +12,8 @@ from lilyhop.engine.knapsack.model import Knapsack
 from lilyhop.engine.run.simulation import Simulation, Snapshot
 
 
-def start_run(document: Document) -> Simulation[Snapshot]:
+def start_run(document: Document, cores: int = 1) -> Simulation[Snapshot]:
+    """The number of cores changes only the speed."""
     if isinstance(document.model, Density) and len(document.run.samplers) > 1:
         from lilyhop.engine.density.comparison import Comparison
 
@@ -27,7 +28,7 @@ def start_run(document: Document) -> Simulation[Snapshot]:
         return start_search(document.model, document.run)
     from lilyhop.engine.chain.walk import Walk
 
-    return Walk(resolve(document.model), document.run)
+    return Walk(resolve(document.model), document.run, cores)
 
 
 def run_key(document: Document) -> Hashable:

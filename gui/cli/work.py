@@ -10,6 +10,7 @@ from lilyhop.engine.files.document import Document
 from lilyhop.engine.knapsack.model import Knapsack
 from lilyhop.engine.numbers import rounded_text
 from lilyhop.engine.report import Report
+from lilyhop.engine.run.cores import available_cores
 from lilyhop.engine.run.pacing import run_to
 from lilyhop.engine.run.simulation import Snapshot
 from lilyhop.gui.cli.ending import clearing_up_if_ended
@@ -25,7 +26,7 @@ def simulate(document: Document, draws_to: Path | None = None, thin: int = 1) ->
     steps = document.run.stop_at
     if not steps:
         raise InputError("Say how many steps to take, with --steps N. N is at least 1.")
-    simulation = start_run(document)
+    simulation = start_run(document, available_cores())
     with progress_bar("Sampling") as progress:
         if draws_to:
             with clearing_up_if_ended():

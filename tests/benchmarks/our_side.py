@@ -13,6 +13,7 @@ from timing import best_seconds, million_steps_a_second
 from lilyhop.engine.chain.large import large_chain
 from lilyhop.engine.files.document import new_document
 from lilyhop.engine.files.examples import examples
+from lilyhop.engine.run.cores import available_cores
 from lilyhop.engine.run.job import no_progress
 from lilyhop.engine.run.pacing import run_to
 from lilyhop.engine.run.settings import SamplerChoice
@@ -31,7 +32,7 @@ def document_for(asked, **run):
 
 
 def steps(asked):
-    simulation = start_run(document_for(asked))
+    simulation = start_run(document_for(asked), available_cores())
     run_to(simulation, simulation.burn_in, no_progress)
     return million_steps_a_second(
         lambda more: lambda: run_to(simulation, simulation.taken + more, no_progress), asked["chains"], 10**10

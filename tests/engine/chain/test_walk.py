@@ -62,6 +62,21 @@ def test_a_run_is_the_same_however_its_steps_are_split(seed):
         assert np.array_equal(getattr(whole.snapshot(), part), getattr(split.snapshot(), part))
 
 
+def test_a_run_is_the_same_on_any_number_of_cores_and_more_walkers_leave_the_first_alone():
+    chain = random_chain(np.random.default_rng(0), 20)
+    walks = [
+        Walk(chain, RunSettings(chains=chains, burn_in=5), cores)
+        for chains, cores in ((70, 1), (70, 3), (1, 1))
+    ]
+    for walk in walks:
+        walk.advance(50_000)
+    one, several, alone = (walk.draw(100)[0].values for walk in walks)
+    assert np.array_equal(one, several)
+    assert np.array_equal(one[:, :1], alone)
+    for part in ("visits", "walkers", "recent", "drawn", "history"):
+        assert np.array_equal(*(getattr(walk.snapshot(), part) for walk in walks[:2]))
+
+
 def test_the_start_and_burn_in_are_not_counted():
     cycle = resolve(drawn([[None, 1, None], [None, None, 1], [1, None, None]]))
     for burn_in, visits in ((0, [0, 2, 2]), (1, [2, 0, 2])):
