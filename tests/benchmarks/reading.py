@@ -52,12 +52,12 @@ def arrows(rows, random):
 
 
 def edges(rows, random):
-    yield "from,to,probability"
+    yield "source,target,weight"
     yield from (f"s{a},s{b},{share!r}" for a, b, share in arrows(rows, random))
 
 
 def quoted_edges(rows, random):
-    yield '"from","to","probability"'
+    yield '"source","target","weight"'
     yield from (f'"s{a}","s{b}",{share!r}' for a, b, share in arrows(rows, random))
 
 

@@ -2,6 +2,7 @@
 
 import struct
 from fractions import Fraction
+from itertools import pairwise
 
 import pytest
 from reading_checks import FROG, moves, noted, read, refusal, renamed, written
@@ -216,3 +217,13 @@ def test_xls(tmp_path):
     opened = read(written(tmp_path, "m.xls", content))
     assert (moves(opened), opened.preview.sheet) == (FROG, "Moves")
     assert "workbook" in str(refusal(written(tmp_path, "cut.xls", content[:700])))
+
+
+@pytest.mark.parametrize("header", ["from,to,probability", "source,target,weight"])
+def test_a_long_edge_list_reports_progress_throughout(header):
+    shares = []
+    open_text(
+        "\n".join([header, *(f"s{n},s{(n + 1) % 40_000},1" for n in range(40_000))]), progress=shares.append
+    )
+    assert max(later - earlier for earlier, later in pairwise([0, *shares])) < 0.2
+    assert shares[-1] == 1
