@@ -24,7 +24,7 @@ Moves = tuple[Ints, Ints]
 
 
 def _neighbours(size: int) -> Ints:
-    return np.arange(size)[:, None] + np.array([1, -1])
+    return np.column_stack([np.arange(size) + 1, np.arange(size) - 1])
 
 
 def _birth_death(size: int, _seed: int) -> Moves:

@@ -52,8 +52,10 @@ class Problem:
     @cached_property
     def fills(self) -> Floats:
         """The share of the sack that each item takes. In a sack of no size, any weight is twice too much."""
-        weights = np.array([float(weight) for weight in self.exact_weights])
-        return weights / float(self.exact_capacity) if self.exact_capacity else 2 * np.sign(weights)
+        weights: Floats = np.array([float(weight) for weight in self.exact_weights])
+        if not self.exact_capacity:
+            return np.where(weights > 0, 2.0, 0.0)
+        return weights / float(self.exact_capacity)
 
     def choice(self, taken: Bools) -> Choice:
         """With the totals of the typed numbers themselves."""

@@ -101,7 +101,7 @@ def value_bars(scene: Scene) -> Bars:
         heights=summed(shares),
         exact=None if exact is None else summed(exact),
         noise=noise,
-        x_label="value" if merged * width == 1 else f"value, in bins of {amount_text(merged * unit)} from",
+        x_label="value" if merged * width == 1 else f"value, in bins {amount_text(merged * unit)} wide",
         y_label="share of steps",
     )
 

@@ -69,11 +69,13 @@ def _names(problem: Problem, choices: list[int]) -> list[str]:
 
 
 def _positions(choices: list[int]) -> dict[int, tuple[float, float]]:
-    """In columns by the number of items."""
-    columns = [list(column) for _, column in groupby(choices, int.bit_count)]
-    across = max(380, 60 * max(map(len, columns)))
-    return {
-        bits: (float(across * place), 190 * (row - (len(column) - 1) / 2))
-        for place, column in enumerate(columns)
-        for row, bits in enumerate(column)
+    """In layers by the number of items: columns, unless rows suit a wide canvas better."""
+    layers = [list(layer) for _, layer in groupby(choices, int.bit_count)]
+    places = {
+        bits: (float(level), at - (len(layer) - 1) / 2)
+        for level, layer in enumerate(layers)
+        for at, bits in enumerate(layer)
     }
+    if max(map(len, layers)) > len(layers):
+        return {bits: (190 * at, 260 * level) for bits, (level, at) in places.items()}
+    return {bits: (420 * level, 135 * at) for bits, (level, at) in places.items()}

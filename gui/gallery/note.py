@@ -70,8 +70,8 @@ class NoteCard(QFrame):
     def _set_editing(self, editing: bool) -> None:
         for widget in (self._scroll, self._edit, self.dismiss):
             widget.setHidden(editing)
-        for widget in (self.editor, self._done):
-            widget.setHidden(not editing)
+        self.editor.setHidden(not editing)
+        self._done.setHidden(not editing)
 
     def _finish(self, keep: bool = True) -> None:
         if self._done.isHidden():

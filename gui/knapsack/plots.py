@@ -26,6 +26,7 @@ class SearchPlots(QWidget):
         }
         self._throttles = {name: Throttle(0.08) for name in VIEWS}
         self._shown: dict[str, Scene] = {}
+        self._drawn_last = ""
         upper, self._lower = (
             TabbedCard({VIEWS[name].title: self.plots[name] for name in card}) for card in _CARDS
         )
@@ -49,10 +50,11 @@ class SearchPlots(QWidget):
             for name, plot in self.plots.items()
             if plot.isVisible() and self._shown.get(name) is not scene
         ]
-        # One plot a frame, so that no frame has to paint both.
+        # One plot a frame, in turn, so that no frame has to paint both.
+        behind.sort(key=lambda name: name == self._drawn_last)
         drew = any(self._throttles[name].run(partial(self._draw, name, scene)) for name in behind)
         return len(behind) > drew
 
     def _draw(self, name: str, scene: Scene) -> None:
         show_on(self.plots[name], VIEWS[name].content(scene))
-        self._shown[name] = scene
+        self._shown[name], self._drawn_last = scene, name

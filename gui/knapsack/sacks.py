@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -16,7 +17,7 @@ from lilyhop.gui.theme import Theme, font
 
 _HEADING, _FOOT, _GAP, _WIDEST = 50, 42, 20, 190
 _HEADROOM = 0.13  # of the capacity, for an item that does not fit
-_MOST_LAYERS = 150
+_MOST_LAYERS = 100
 _CENTRED = Qt.AlignmentFlag.AlignCenter
 
 
@@ -83,27 +84,28 @@ class SackPainter:
         for item in np.flatnonzero(heights).tolist():
             top -= heights[item]
             layer = QRectF(sack.left(), top, sack.width(), heights[item])
-            colour = self.theme.series(item if together == 1 else 0)
+            colour = item if together == 1 else 0
             if layer.height() < 6:
-                self.painter.fillRect(layer, self.theme.tint(colour, 0.45 + 0.2 * (item % 2)))
+                self.painter.fillRect(layer, _tint(self.theme, colour, 0.45 + 0.2 * (item % 2)))
                 continue
-            self.painter.setPen(QPen(self.theme.tint(colour, 0.8), 1))
-            self.painter.setBrush(self.theme.tint(colour, 0.3))
+            self.painter.setPen(QPen(_tint(self.theme, colour, 0.8), 1))
+            self.painter.setBrush(_tint(self.theme, colour, 0.3))
             self.painter.drawRoundedRect(layer.adjusted(0.5, 1, -0.5, -1), 4, 4)
-            if together == 1:
+            if together == 1 and layer.height() >= 14:
                 self._name_layer(layer, item)
 
     def _name_layer(self, layer: QRectF, item: int) -> None:
         name, middle = self.problem.names[item], layer.center().y()
         value = amount_text(self.problem.exact_values[item])
-        if layer.height() >= 44 and layer.width() >= 80:
-            weight = amount_text(self.problem.exact_weights[item])
-            self._write(layer, middle - 17, name, 13, self.theme.ink, bold=True)
-            self._write(layer, middle + 1, f"worth {value}, weighs {weight}", 11, self.theme.ink)
-        elif layer.height() >= 14:
-            self._write(
-                layer, middle - 7.5, f"{name} · {value}" if layer.width() >= 80 else name, 11, self.theme.ink
-            )
+        if layer.height() < 40:
+            self._write(layer, middle - 7.5, f"{name} · {value}", 11, self.theme.ink)
+            return
+        facts = [f"worth {value}", f"weighs {amount_text(self.problem.exact_weights[item])}"]
+        facts = facts[: 1 + (layer.height() >= 60)]
+        top = middle - 9 - 7.5 * len(facts)
+        self._write(layer, top, name, 13, self.theme.ink, bold=True)
+        for line, fact in enumerate(facts):
+            self._write(layer, top + 18 + 15 * line, fact, 11, self.theme.ink)
 
     def _paint_refused(self, sack: QRectF, ceiling: float, motion: Motion, item: int) -> None:
         fills = self.problem.fills
@@ -140,3 +142,8 @@ def _wall(area: QRectF, corner: float) -> QPainterPath:
     path.quadTo(area.bottomRight(), area.bottomRight() - QPointF(0, corner))
     path.lineTo(area.topRight())
     return path
+
+
+@lru_cache(maxsize=1024)
+def _tint(theme: Theme, item: int, strength: float) -> QColor:
+    return theme.tint(theme.series(item), strength)

@@ -74,7 +74,8 @@ def darts(it):
     deviation = math.sqrt(it.tail * (4 - it.tail))
     assert results["acceptance"] == 1
     assert results["estimates"][0]["mcse"] == pytest.approx(deviation / 1000, rel=0.2)
-    yield f"1/√n: ±{1.96 * deviation / 10:.2f} after 100 darts, and ±{1.96 * deviation / 100:.3f} after 10,000"
+    margin = 1.96 * deviation
+    yield f"1/√n: ±{margin / 10:.2f} after 100 darts, and ±{margin / 100:.3f} after 10,000"
 
 
 @check("frog")
@@ -143,7 +144,8 @@ def ehrenfest(it):
 @check("bottleneck")
 def bottleneck(it):
     yield f"takes {it.exact('mixing_time')} steps"
-    yield f"q = 0.1, and the mixing time under Spectrum falls to {it.exact('mixing_time', '--param q=0.1')} steps"
+    wider = it.exact("mixing_time", "--param q=0.1")
+    yield f"q = 0.1, and the mixing time under Spectrum falls to {wider} steps"
 
 
 @check("pagerank")
