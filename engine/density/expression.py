@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable
 from functools import lru_cache
 
-from lilyhop.engine.formula.algebra import Algebra
+from lilyhop.engine.formula.algebra import POINT, Algebra
 from lilyhop.engine.formula.derivatives import derivative
 from lilyhop.engine.formula.logspace import LogSpace
 from lilyhop.engine.formula.operations import Formula
@@ -40,13 +40,16 @@ class Expression:
         algebra = self._algebra = Algebra(variables, columns)
         logs = self._logs = LogSpace(algebra)
         typed = logs.read(formula)
-        self._sign = algebra.one if is_log else typed.sign
+        self._sign = algebra.one if is_log else algebra.write("if(a>-inf, s, 1)", a=typed.log, s=typed.sign)
         self._prior = typed.value if is_log else logs.log_of(typed)
         self._likelihood = sum_over_rows(algebra, logs.read(likelihood).value) if likelihood else algebra.zero
-        self._log_density = algebra.add("add", self._prior, self._likelihood)
+        self._smooth = algebra.add("add", self._prior, self._likelihood)
+        self._blur = _blur(algebra, self._smooth)
+        self.may_be_blurred = self._blur != algebra.zero
+        self._log_density = algebra.add("subtract", self._smooth, self._blur)
         # The reference follows the size of a density, so that it comes upon any part that is negative.
         size = typed.value if is_log else algebra.write("if(s==s, a, s)", s=typed.sign, a=typed.log)
-        self._log_size = algebra.add("add", size, self._likelihood)
+        self._log_size = algebra.write("a + b - blur", a=size, b=self._likelihood, blur=self._blur)
         self._inside = algebra.one
         for variable, end in bounded:
             ends = [algebra.name(bound_name(variable, end)), algebra.name(variable)]
@@ -72,7 +75,7 @@ class Expression:
 
         def build() -> list[int]:
             algebra = self._algebra
-            slopes = [derivative(algebra, self._log_density, name) for name in (*algebra.variables, "")[:2]]
+            slopes = [derivative(algebra, self._smooth, name) for name in (*algebra.variables, "")[:2]]
             return [
                 self._screened(self._log_density),
                 *(algebra.write("if(|a|<inf, a, 0)", a=a) for a in slopes),
@@ -82,6 +85,9 @@ class Expression:
 
     def sign(self) -> Template:
         return self._template("sign", lambda: [self._sign])
+
+    def blur(self) -> Template:
+        return self._template("blur", lambda: [self._blur])
 
     def guide(self) -> Template:
         return self._template("guide", lambda: [self._walled(self._log_size)])
@@ -128,6 +134,19 @@ class Expression:
         algebra = self._algebra
         text = f"if({WALL}<a<inf, a, {WALL} - 1e150*min(missed, 1e150))"
         return algebra.write(text, a=log, missed=shortfall(algebra, log))
+
+
+def _blur(algebra: Algebra, log_density: int) -> int:
+    """A bound on the rounding error of the log-gamma terms.
+
+    Far out they are huge and nearly cancel, as in a beta-binomial likelihood. Taking this off the log density
+    keeps their noise from passing for peaks, and is far too little to matter anywhere else.
+    """
+    sizes = []
+    for index in algebra.needed_by([log_density]):
+        if algebra[index].kind == "lgamma" and algebra.depends[index] & POINT:
+            sizes.append(algebra.write("if(1e6<a<inf, 4e-15a, 0)", a=index))
+    return sum_over_rows(algebra, algebra.total(sizes)) if sizes else algebra.zero
 
 
 expression_of = lru_cache(maxsize=32)(Expression)

@@ -55,8 +55,8 @@ def summarise_lines(
     tolerance, far, fine, ceiling = limits
     nodes, logs, heights, below = scratch[0], scratch[1], scratch[2], scratch[3]
     marks = scratch[4].view(np.bool_)
-    for summary in summaries:
-        count = len(first_nodes)
+    for line in range(len(summaries)):
+        summary, count = summaries[line], len(first_nodes)
         for node in range(count):
             block[axis, node], block[1 - axis, node] = first_nodes[node], summary[PLACE]
         evaluate(guide, block, 0, count, LOG)

@@ -11,7 +11,7 @@ from lilyhop.engine.density import lines
 from lilyhop.engine.density.conditionals import SHARES, Conditional, inner_conditional
 from lilyhop.engine.density.model import Density
 from lilyhop.engine.density.panels import with_midpoints
-from lilyhop.engine.density.survey import BINS, check_convergence, effort_for, survey
+from lilyhop.engine.density.survey import BINS, check_convergence, effort_for, survey, with_blur
 from lilyhop.engine.density.sweep import Axis, Sweep, sweep
 from lilyhop.engine.density.target import Target, compile_target
 
@@ -106,7 +106,7 @@ def _reference(target: Target) -> Reference:
     axes = survey(target)
     guide = target.bind(target.expression.guide())
     sweeps = [
-        sweep(guide, _binned(axes, outer), outer, effort_for(target).tolerance, SHARES)
+        with_blur(target, sweep(guide, _binned(axes, outer), outer, effort_for(target).tolerance, SHARES))
         for outer in range(len(axes))
     ]
     check_convergence(target, sweeps)

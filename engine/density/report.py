@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from lilyhop.engine.density.expectations import exact_expectation
 from lilyhop.engine.density.model import Density
-from lilyhop.engine.density.reference import exact_reference
+from lilyhop.engine.density.reference import Reference, exact_reference
 from lilyhop.engine.errors import NoAnswer
 from lilyhop.engine.report import Report
 
@@ -16,11 +16,7 @@ if TYPE_CHECKING:
 def analyze_density(model: Density) -> Report:
     """Raises InputError for a model that is no normalisable density."""
     reference = exact_reference(model)
-    report = Report(notes=list(reference.notes))
-    for text in model.estimates:
-        report.notes += reference.target.read_estimate(text).notes
-    if len(reference.names) == 1:
-        report.notes.append(_ONE_VARIABLE)
+    report = _report_on(reference, model.estimates)
 
     def exact(text: str) -> float | None:
         try:
@@ -43,11 +39,8 @@ def run_report(snapshot: "DensitySnapshot") -> Report:
     from lilyhop.engine.density.verdict import verdict
 
     reference, summary = snapshot.reference, summarise(snapshot)
-    report = Report(notes=list(reference.notes))
-    for text in snapshot.estimates:
-        report.notes += reference.target.read_estimate(text).notes
-    if len(reference.names) == 1:
-        report.notes.append(_ONE_VARIABLE)
+    report = _report_on(reference, snapshot.estimates)
+    report.notes += [f"The setting {name} changes nothing on this target." for name in snapshot.ignored]
     for variable, marginal in zip(summary.variables, reference.sweeps, strict=True):
         if marginal.moments < 2:
             report.notes.append(
@@ -85,7 +78,14 @@ def run_report(snapshot: "DensitySnapshot") -> Report:
     return report
 
 
-_ONE_VARIABLE = "The target has one variable, so there is no correlation."
+def _report_on(reference: Reference, estimates: Sequence[str]) -> Report:
+    notes = [
+        *reference.notes,
+        *(note for text in estimates for note in reference.target.read_estimate(text).notes),
+    ]
+    if len(reference.names) == 1:
+        notes.append("The target has one variable, so there is no correlation.")
+    return Report(notes=notes)
 
 
 def _by_variable(variables: Sequence[Any], *keys: str) -> dict[str, Callable[[], Any]]:

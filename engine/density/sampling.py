@@ -50,6 +50,7 @@ class Sampling(Simulation[DensitySnapshot]):
         self._mistakes = tuple(
             each for each in in_effect if each.kind == "mistake" and self._chosen[each.name]
         )
+        self._ignored = tuple(name for name in given if name not in values)
         self._estimates = model.estimates
         # The kernels hold only the addresses of these.
         self._formula = target.gradient if sampler.needs_gradient else target.log_density
@@ -138,6 +139,7 @@ class Sampling(Simulation[DensitySnapshot]):
             sampler=self._sampler,
             mistakes=self._mistakes,
             settings=self._plan.in_use(work.tuning[:OWN_TUNING, 0]) | self._chosen,
+            ignored=self._ignored,
             estimates=self._estimates,
             points=work.state[:LOG, : self.chains].copy().T,
             distances=self._distances,

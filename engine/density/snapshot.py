@@ -48,6 +48,7 @@ class DensitySnapshot(Snapshot):
     sampler: Sampler
     mistakes: tuple[Setting, ...]  # those that are switched on
     settings: dict[str, float]  # the value in use of each setting, tuned or not, for the first chain
+    ignored: tuple[str, ...]  # settings that were given, but change nothing on this target
     estimates: tuple[str, ...]
     points: Floats  # shaped (chain, 2): where each chain is now
     distances: Floats  # shaped (n, 2): counted steps, and the marginals' mean total variation from exact
@@ -113,9 +114,9 @@ class DensitySnapshot(Snapshot):
     def joint_histogram(self) -> Floats:
         """The density in even cells across the view, indexed [x, y]. For two variables only."""
         (left, right), (bottom, top) = self.reference.view
-        return self.tally.joint_counts[1:-1, 1:-1].astype(float) * (
-            CELLS**2 / (right - left) / (top - bottom) / max(self.draws, 1)
-        )
+        cell = (right - left) * (top - bottom) / CELLS**2
+        densities: Floats = self.tally.joint_counts[1:-1, 1:-1].astype(float) / (cell * max(self.draws, 1))
+        return densities
 
     @cached_property
     def batches(self) -> tuple[Floats, int]:

@@ -20,9 +20,9 @@ def starting_points(
 ) -> Floats:
     """Shaped (axis, member, chain). A chain's start does not depend on how many chains there are."""
     if model.start is None:
-        shares = (
-            np.random.default_rng([seed, 1]).random((2, 1)) + _LATTICE * np.arange(chains * members)
-        ) % 1
+        chain, member = np.divmod(np.arange(chains * members), members)
+        shift = np.random.default_rng([seed, 1]).random((2, 1))
+        shares = (shift + _LATTICE * chain + np.sqrt(_LATTICE) * member) % 1
         # Wider than the target, so that agreement between chains means something.
         points = reference.points_at(0.005 + 0.99 * np.sin(shares * math.pi / 2) ** 2)
     else:

@@ -1,13 +1,13 @@
 """Finding a target's mass with nothing known about it, and refusing what is no density."""
 
 import math
+from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
 
 from lilyhop.engine.arrays import Floats
-from lilyhop.engine.density import lines
 from lilyhop.engine.density.panels import with_midpoints
 from lilyhop.engine.density.sweep import DIVERGENT_SHARE, Axis, Sweep, sweep
 from lilyhop.engine.density.target import Target
@@ -75,7 +75,7 @@ def survey(target: Target) -> tuple[Axis, ...]:
     peaks = _mixture_peaks(target)
     axes = _search_axes(target, effort, peaks)
     guide = target.bind(target.expression.guide())
-    sweeps = [sweep(guide, axes, outer, 1e-2) for outer in range(target.dimensions)]
+    sweeps = [with_blur(target, sweep(guide, axes, outer, 1e-2)) for outer in range(target.dimensions)]
     if any(each.is_empty for each in sweeps):
         raise _nowhere_positive(target)
     if target.expression.may_be_negative:
@@ -87,12 +87,23 @@ def survey(target: Target) -> tuple[Axis, ...]:
     )
 
 
+def with_blur(target: Target, found: Sweep) -> Sweep:
+    if not target.expression.may_be_blurred:
+        return found
+    return replace(found, is_blurred=target.bind(target.expression.blur())(*found.crests) > 0.003)
+
+
 def check_convergence(target: Target, sweeps: list[Sweep]) -> None:
     worst = max(sweeps, key=lambda each: each.extreme_share)
     if worst.extreme_share <= DIVERGENT_SHARE:
         return
     point = worst.best_point
-    distant = [each for each in sweeps if np.any(np.abs(each.quantiles([0.02, 0.98])) > 1e12)]
+    distant = [
+        each
+        for each in sweeps
+        if np.any(np.abs(each.quantiles([0.02, 0.98])) > 1e12)
+        or np.any(each.weights * each.is_blurred > 1e-3)
+    ]
     if distant or np.abs(point).max() > 1e12:
         name = target.names[distant[0].outer if distant else int(np.argmax(np.abs(point)))]
         reason = (
@@ -150,10 +161,7 @@ def _nowhere_positive(target: Target) -> InputError:
 def _check_sign(target: Target, axes: tuple[Axis, ...], sweeps: list[Sweep]) -> None:
     sign = target.bind(target.expression.sign())
     grid = np.meshgrid(sweeps[0].nodes, sweeps[1].nodes if len(axes) > 1 else 0.0)
-    crests = [
-        np.roll(each.summaries[:, [lines.PLACE, lines.TOP_AT]].T, each.outer, axis=0) for each in sweeps
-    ]
-    points = np.hstack([np.reshape(grid, (2, -1)), *crests])
+    points = np.hstack([np.reshape(grid, (2, -1)), *(each.crests for each in sweeps)])
     points = points[:, (sign(*points) < 0) & (np.abs(points).max(axis=0) < 1e12)]
     # Rounding can leave a true zero just below zero, but not at every one of many points close by.
     for nudges in np.random.default_rng(0).uniform(-1e-7, 1e-7, (24, 2, 1)):

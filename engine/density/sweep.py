@@ -38,6 +38,7 @@ class Sweep:
     outer: int
     axis: Axis
     summaries: Floats  # one row for each line, in ascending order of place
+    is_blurred: Bools | bool = False  # the lines on which rounding swamps the formula
 
     @cached_property
     def nodes(self) -> Floats:
@@ -83,10 +84,10 @@ class Sweep:
 
     @property
     def extreme_share(self) -> float:
-        """The share of the mass that lies endlessly far out, or too close to a point to resolve."""
+        """The share of the mass that lies endlessly far out, too close to a point, or in rounding noise."""
         below = self._cumulative[0]
         own = panels.share_at_extremes(self.nodes, below, len(below), self.axis.far, self.axis.fine)
-        return max(own, self.average(lines.EXTREME))
+        return max(own, self.average(lines.EXTREME), float(np.sum(self.weights * self.is_blurred)))
 
     @property
     def is_resolved(self) -> bool:
@@ -104,13 +105,19 @@ class Sweep:
         """How many of the first eight moments have died away by the ends of the range."""
         # Each row is the log of what a tenfold range of distance gives to one moment.
         terms = self.summaries[:, lines.LOG_MASS] + np.arange(2, 10)[:, None] * self.log_distances
-        at_ends = terms[:, np.abs(self.nodes) > 1e9 * self.axis.far].max(axis=1, initial=-math.inf)
+        at_ends = terms[:, (np.abs(self.nodes) > 1e9 * self.axis.far) | self.is_blurred].max(
+            axis=1, initial=-math.inf
+        )
         return int(np.sum(at_ends < terms.max(axis=1) + math.log(2e-4)))
 
     @property
     def best_point(self) -> Floats:
-        best = self.summaries[np.argmax(self.summaries[:, lines.TOP])]
-        return np.roll(best[[lines.PLACE, lines.TOP_AT]], self.outer)
+        return self.crests[:, np.argmax(self.summaries[:, lines.TOP])]
+
+    @property
+    def crests(self) -> Floats:
+        """The highest point of each line, as a row of x and a row of y."""
+        return np.roll(self.summaries[:, [lines.PLACE, lines.TOP_AT]].T, self.outer, axis=0)
 
     @property
     def modes(self) -> Floats:

@@ -1,6 +1,6 @@
 """Carrying products, powers and sums of exponentials in logs, so that they never underflow or overflow."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from lilyhop.engine.formula.algebra import POINT, ROW, Algebra
 from lilyhop.engine.formula.operations import Formula
@@ -15,6 +15,7 @@ class Quantity(NamedTuple):
     sign: int  # 1, -1, 0, or NaN where it is undefined
     is_wide: bool  # whether `log` is safer than the log of `value`
     is_test: bool = False  # whether it is 0 or 1
+    gated: tuple[Any, ...] = ()  # if it is a test times something else, those two quantities
 
 
 class LogSpace:
@@ -37,7 +38,7 @@ class LogSpace:
         """NaN where the quantity is negative."""
         if not quantity.is_wide:
             return self.algebra.add("log", quantity.value)
-        return self.algebra.write("if(s>=0, a, 0/0)", s=quantity.sign, a=quantity.log)
+        return self.algebra.write("if(s>=0, a, if(a==-inf, a, 0/0))", s=quantity.sign, a=quantity.log)
 
     def _plain(self, value: int, never_negative: bool) -> Quantity:
         algebra = self.algebra
@@ -49,9 +50,11 @@ class LogSpace:
         algebra = self.algebra
         first, last = inputs[0], inputs[-1]
         if kind == "multiply" and first.is_test != last.is_test:
-            # A false test hides the other factor, even where that is undefined.
-            test, other = (first, last) if first.is_test else (last, first)
-            return self._apply("if", test, other, self._plain(algebra.zero, True))
+            return self._gate(*((first, last) if first.is_test else (last, first)))
+        if kind in ("multiply", "divide") and first.gated:
+            return self._gate(first.gated[0], self._apply(kind, first.gated[1], last))
+        if kind == "multiply" and last.gated:
+            return self._gate(last.gated[0], self._apply(kind, first, last.gated[1]))
         if kind == "log1p" and first.is_wide:
             return self._apply("log", self._apply("add", self._plain(algebra.one, True), first))
         value = self._value(kind, inputs)
@@ -61,11 +64,23 @@ class LogSpace:
             )
         if kind == "logaddexp":
             self._note_peaks(first.value, last.value)
-        if kind in ("add", "subtract"):
-            self._note_peaks(*(term.log for term in inputs if term.is_wide and not term.is_test))
+        if (
+            kind in ("add", "subtract")
+            and (first.is_wide or last.is_wide)
+            and not (first.is_test and last.is_test)
+        ):
+            self._note_peaks(first.log, last.log)
         if logs := self._in_logs(kind, inputs):
             return Quantity(value, *logs, True)
         return self._plain(value, self._is_never_negative(kind, inputs))
+
+    def _gate(self, test: Quantity, other: Quantity) -> Quantity:
+        """A false test hides every other factor of its product, even one that is negative or undefined."""
+        if other.gated:
+            test, other = self._apply("multiply", test, other.gated[0]), other.gated[1]
+        return self._apply("if", test, other, self._plain(self.algebra.zero, True))._replace(
+            gated=(test, other)
+        )
 
     def _value(self, kind: str, inputs: tuple[Quantity, ...]) -> int:
         algebra = self.algebra

@@ -36,6 +36,10 @@ _LIBRARY_NAMES = {
     "gamma": "tgamma",
 }
 
+_VECTOR_MATH = ("exp", "expm1", "log", "log1p")
+# Past these, tuning the code would take seconds.
+_MOST_TUNED_INSTRUCTIONS, _MOST_TUNED_LOGS = 800, 40
+
 _compiling = threading.Lock()
 
 
@@ -51,12 +55,15 @@ class Instruction(NamedTuple):
 class Code:
     """A compiled function. Its memory is freed with this object."""
 
-    def __init__(self, module: Any) -> None:
+    def __init__(self, module: Any, is_tuned: bool) -> None:
         with _compiling:
             binding.initialize_native_target()
             binding.initialize_native_asmprinter()
             machine = binding.Target.from_triple(binding.get_process_triple()).create_target_machine(
-                cpu=binding.get_host_cpu_name(), features=binding.get_host_cpu_features().flatten(), jit=True
+                cpu=binding.get_host_cpu_name(),
+                features=binding.get_host_cpu_features().flatten(),
+                jit=True,
+                opt=2 if is_tuned else 0,
             )
             module.triple, module.data_layout = machine.triple, str(machine.target_data)
             # Its own context keeps it apart from kernels that numba compiles on other threads.
@@ -66,7 +73,8 @@ class Code:
             # Four chains fill one vector, and would not fill an unrolled loop.
             tuning.loop_vectorization, tuning.loop_interleaving, tuning.loop_unrolling = True, False, False
             passes = binding.create_pass_builder(machine, tuning)
-            passes.getModulePassManager().run(parsed, passes)
+            if is_tuned:
+                passes.getModulePassManager().run(parsed, passes)
             self._engine = binding.create_mcjit_compiler(parsed, machine)
             self._engine.finalize_object()
             self.address: int = self._engine.get_function_address("formula")
@@ -87,12 +95,15 @@ def compile_instructions(instructions: tuple[Instruction, ...], outputs: tuple[i
     for argument in function.args:
         if argument.type != WORD:
             argument.add_attribute("noalias")
-    _Emitter(function, instructions).emit(outputs)
-    return Code(module)
+    logs = sum(each.kind in (*_VECTOR_MATH, "xlogy", "logaddexp") for each in instructions)
+    is_tuned = len(instructions) <= _MOST_TUNED_INSTRUCTIONS and logs <= _MOST_TUNED_LOGS
+    _Emitter(function, instructions, is_tuned).emit(outputs)
+    return Code(module, is_tuned)
 
 
 class _Emitter:
-    def __init__(self, function: Any, instructions: tuple[Instruction, ...]) -> None:
+    def __init__(self, function: Any, instructions: tuple[Instruction, ...], is_tuned: bool) -> None:
+        self.is_tuned = is_tuned
         self.builder = ir.IRBuilder(function.append_basic_block())
         self.constants, self.count, *self.arrays = function.args
         self.instructions = instructions
@@ -166,7 +177,28 @@ class _Emitter:
             elif kind == "power":
                 self.values[place] = _whole_power(self.builder, self.values[inputs[0]], int(value))
             else:
-                self.values[place] = _primitive(self.builder, kind, *(self.values[each] for each in inputs))
+                self.values[place] = self._primitive(kind, *(self.values[each] for each in inputs))
+
+    def _primitive(self, kind: str, *inputs: Any) -> Any:
+        builder = self.builder
+        if kind in _ARITHMETIC:
+            return getattr(builder, _ARITHMETIC[kind])(*inputs)
+        if kind in _RELATIONS:
+            return builder.select(builder.fcmp_ordered(_RELATIONS[kind], *inputs), DOUBLE(1), DOUBLE(0))
+        if kind in _VECTOR_MATH and self.is_tuned:
+            return getattr(vector_math, kind)(builder, *inputs)
+        if kind == "if":
+            return builder.select(builder.fcmp_unordered("!=", inputs[0], DOUBLE(0)), *inputs[1:])
+        if kind == "xlogy":
+            product = builder.fmul(inputs[0], self._primitive("log", inputs[1]))
+            return self._primitive("if", inputs[0], product, DOUBLE(0))
+        if kind == "logaddexp":
+            gap = builder.fneg(self._primitive("abs", builder.fsub(*inputs)))
+            excess = self._primitive("log1p", self._primitive("exp", gap))
+            # Equal infinities have no gap.
+            excess = builder.select(builder.fcmp_ordered("==", *inputs), DOUBLE(math.log(2)), excess)
+            return builder.fadd(self._primitive("max", *inputs), excess)
+        return call(builder, _LIBRARY_NAMES.get(kind, kind), *inputs)
 
 
 def _whole_power(builder: Any, base: Any, exponent: int) -> Any:
@@ -176,24 +208,3 @@ def _whole_power(builder: Any, base: Any, exponent: int) -> Any:
         if bit == "1":
             result = builder.fmul(result, base)
     return result if exponent >= 0 else builder.fdiv(DOUBLE(1), result)
-
-
-def _primitive(builder: Any, kind: str, *inputs: Any) -> Any:
-    if kind in _ARITHMETIC:
-        return getattr(builder, _ARITHMETIC[kind])(*inputs)
-    if kind in _RELATIONS:
-        return builder.select(builder.fcmp_ordered(_RELATIONS[kind], *inputs), DOUBLE(1), DOUBLE(0))
-    if kind in ("exp", "expm1", "log", "log1p"):
-        return getattr(vector_math, kind)(builder, *inputs)
-    if kind == "if":
-        return builder.select(builder.fcmp_unordered("!=", inputs[0], DOUBLE(0)), *inputs[1:])
-    if kind == "xlogy":
-        product = builder.fmul(inputs[0], vector_math.log(builder, inputs[1]))
-        return _primitive(builder, "if", inputs[0], product, DOUBLE(0))
-    if kind == "logaddexp":
-        gap = builder.fneg(_primitive(builder, "abs", builder.fsub(*inputs)))
-        excess = vector_math.log1p(builder, vector_math.exp(builder, gap))
-        # Equal infinities have no gap.
-        excess = builder.select(builder.fcmp_ordered("==", *inputs), DOUBLE(math.log(2)), excess)
-        return builder.fadd(_primitive(builder, "max", *inputs), excess)
-    return call(builder, _LIBRARY_NAMES.get(kind, kind), *inputs)

@@ -76,8 +76,8 @@ def _autocovariance(draws: Floats) -> Floats:
     length = draws.shape[1]
     padded = 1 << (2 * length - 1).bit_length()
     spectrum = np.fft.rfft(draws - draws.mean(axis=1, keepdims=True), padded)
-    products: Floats = np.fft.irfft(spectrum.real**2 + spectrum.imag**2, padded)
-    return products[:, :length] / length
+    covariances: Floats = np.fft.irfft(spectrum.real**2 + spectrum.imag**2, padded)[:, :length] / length
+    return covariances
 
 
 def _effective_size(draws: Floats) -> float:

@@ -94,6 +94,14 @@ def test_a_variable_that_is_neither_used_nor_bounded_is_left_out():
     ]
 
 
+def test_a_likelihood_with_sufficient_statistics_costs_the_same_for_any_number_of_rows():
+    models = [
+        Density("0", log_likelihood="gamma_lpdf(d, x, y)", data=table(d=range(1, rows))) for rows in (5, 5000)
+    ]
+    few, many = (compile_target(model).log_density.cost for model in models)
+    assert few == many
+
+
 def test_a_gap_in_the_data_is_named():
     with pytest.raises(InputError, match=r"Row 2 .* d"):
         compile_target(Density("0", log_likelihood="-(d-x)^2", data=table(d=[1, math.nan])))

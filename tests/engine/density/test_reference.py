@@ -5,7 +5,8 @@ import pytest
 from densities import BANANA, BIOASSAY, COIN, FUNNEL, NORMAL, SKEWED, TWO_MODES, density, table
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from scipy import stats
+from msgspec.structs import replace
+from scipy import special, stats
 
 from lilyhop.engine.density.expectations import exact_expectation
 from lilyhop.engine.density.model import Density, Variable
@@ -26,6 +27,14 @@ ACCURACY = 1e-3
         (COIN, 1 / 1320, (2 / 3,), (sqrt(2 / 117),)),
         (density("(1 + (x²+y²)/3)^(-5/2)"), 2 * pi, (0, 0), (sqrt(3), sqrt(3))),
         (density("(x-1000)^2 + (y+777)^2 < 0.01"), pi / 100, (1000, -777), (0.05, 0.05)),
+        (density("(0<y<x<1)*8xy"), 1, (0.8, 8 / 15), (sqrt(2 / 75), sqrt(11 / 225))),
+        (density("(x>0)*2*sqrt(x)*exp(-x) + (x<0)*sqrt(pi)*exp(x)"), 2 * sqrt(pi), (0.25,), (sqrt(45 / 16),)),
+        (
+            density("+".join(f"exp(-(x-{3 * k})^2)" for k in range(60))),
+            60 * sqrt(pi),
+            (88.5,),
+            (sqrt(2699.75),),
+        ),
         (density("0.99 < x^2+y^2 < 1"), pi / 100, (0, 0), (sqrt(0.4975),) * 2),
         (density("sqrt(1 - x^2 - y^2)"), 2 * pi / 3, (0, 0), (sqrt(0.2),) * 2),
         (density("max(0, 1 - |x-50| - |y|)"), 2 / 3, (50, 0), (sqrt(0.1),) * 2),
@@ -94,6 +103,21 @@ def test_posteriors():
     assert exact_reference(model).marginals[0].interval == pytest.approx(
         expected, abs=ACCURACY * stats.sem(data)
     )
+
+
+def test_rounding_far_out_in_a_beta_binomial_is_not_taken_for_mass():
+    counts = table(k=[0, 0, 1, 2, 5, 4, 6, 9, 16, 15], n=[20, 19, 20, 25, 49, 20, 22, 24, 52, 46])
+    likelihood = "lbeta(exp(x) + k, exp(y) + n - k) - lbeta(exp(x), exp(y))"
+    model = Density("x + y - 2.5logaddexp(x, y)", log_likelihood=likelihood, data=counts)
+    x, y = np.meshgrid(*[np.linspace(-6, 22, 400)] * 2)
+    k, n = (np.array(column.values)[:, None, None] for column in counts)
+    logs = special.betaln(np.exp(x) + k, np.exp(y) + n - k) - special.betaln(np.exp(x), np.exp(y))
+    weights = np.exp(logs.sum(axis=0) + x + y - 2.5 * np.logaddexp(x, y))
+    assert exact_reference(model).marginals[0].mean == pytest.approx(
+        np.average(x, weights=weights), abs=ACCURACY
+    )
+    with pytest.raises(InputError, match="normalised"):
+        exact_reference(replace(model, formula="x + y"))
 
 
 def test_a_costly_posterior_is_as_accurate():
