@@ -10,5 +10,9 @@ from lilyhop.engine.run.job import Progress
 
 def open_for_window(source: Path | str, options: ReadOptions, progress: Progress) -> Opened:
     """`source` is a file, or pasted text."""
-    opened = open_text(source, options) if isinstance(source, str) else open_source(source, options, progress)
+    opened = (
+        open_text(source, options, progress)
+        if isinstance(source, str)
+        else open_source(source, options, progress)
+    )
     return replace(opened, document=with_positions(opened.document))
