@@ -34,6 +34,11 @@ Picks = NDArray[np.int32]
 
 @lru_cache(maxsize=4)
 def swap_reaches(size: int, lightening: float) -> Ints:
+    """A row for each chain in turn. Every fourth never leans, which suits items whose values differ more."""
+    return np.array([_reaches(size, share) for share in (lightening, lightening, lightening, 1 / 2)])
+
+
+def _reaches(size: int, lightening: float) -> Ints:
     """How many places heavier the item that leaves is: near and far alike, on a logarithmic scale."""
     count = round(_REACHES * lightening)
     lighter, heavier = (np.geomspace(1, size, each, endpoint=False) for each in (count, _REACHES - count))
@@ -58,7 +63,7 @@ def search_steps(
 ) -> tuple[int, int, float, bool]:
     """Returns the first chain's last step: the items proposed in and out, the draw, and whether it moved.
 
-    With no `reaches` there are no swaps. `draws`, unless it is empty, takes the log as (step, chain, entry).
+    With empty `reaches` there are no swaps. `draws`, unless it is empty, takes the log as (step, chain, entry).
     """
     words = np.zeros(_BLOCK, dtype=np.int64)
     # In an array, so that the compiler cannot turn them back into branches.
@@ -68,19 +73,19 @@ def search_steps(
     bins = np.zeros(_BLOCK, dtype=np.uint64)
     count = 1
     for chain in range(len(totals) - 1, -1, -1):
-        sack, total = sacks[chain], totals[chain]
+        sack, total, own_reaches = sacks[chain], totals[chain], reaches[chain % len(reaches)]
         # Only `_move` has to wait for the step before, so all else is done for a block at a time.
         for first in range(0, steps, _BLOCK):
             count = min(_BLOCK, steps - first)
             for step in range(count):
                 words[step] = next_word(streams, _at(chain))  # type: ignore[arg-type]
-            _propose(len(values) - 1, reaches, count, words, picks)
+            _propose(len(values) - 1, own_reaches, count, words, picks)
             best_before = total[BEST]
             _move(
                 values,
                 weights,
                 capacity,
-                len(reaches) > 0,
+                reaches.size > 0,
                 coldness,
                 count,
                 words,

@@ -82,7 +82,7 @@ class Search(Simulation[SearchSnapshot]):
         self._places = np.argsort(self._items)[:-1]
         self._values = np.append(problem.values, 0)[self._items]
         self._weights = np.append(problem.weights, 0)[self._items]
-        self._reaches = np.empty(0, dtype=np.int64)
+        self._reaches = np.empty((1, 0), dtype=np.int64)
         self._value_unit, self._bins_per_value = float(problem.value_unit), 1 / bin_width(problem)
         self._streams = new_streams(settings.seed, self.chains)
         self._totals = np.zeros((self.chains, kernel.TOTALS), dtype=np.int64)
