@@ -53,7 +53,7 @@ def sketch(document: Document) -> Drawing | DensitySketch | SackSketch:
 
 
 def _density_sketch(document: Document, model: Density) -> DensitySketch:
-    from lilyhop.engine.density.expression import POSITIVE_PART
+    from lilyhop.engine.density.expression import POSITIVE_PART, WALL
     from lilyhop.engine.density.picture import curve, picture
     from lilyhop.engine.density.reference import exact_reference
     from lilyhop.engine.density.snapshot import DensitySnapshot
@@ -79,5 +79,5 @@ def _density_sketch(document: Document, model: Density) -> DensitySketch:
         # Darts: only the hits are shown, which draws the region that the estimate is about.
         target = reference.target
         guide = target.expression.estimate_guide(target.read_estimate(model.estimates[0]))
-        draws = draws[target.bind(guide, POSITIVE_PART)(*draws.T) > -np.inf]
+        draws = draws[target.bind(guide, POSITIVE_PART)(*draws.T) > WALL]
     return DensitySketch(box, outlines, draws, is_curve=False, joined=joined)

@@ -63,7 +63,7 @@ def search_steps(
 ) -> tuple[int, int, float, bool]:
     """Returns the first chain's last step: the items proposed in and out, the draw, and whether it moved.
 
-    With empty `reaches` there are no swaps. `draws`, unless it is empty, takes the log as (step, chain, entry).
+    Empty `reaches` allow no swaps. `draws`, unless it is empty, takes the log as (step, chain, entry).
     """
     words = np.zeros(_BLOCK, dtype=np.int64)
     # In an array, so that the compiler cannot turn them back into branches.

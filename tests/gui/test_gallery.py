@@ -3,6 +3,7 @@ from PySide6.QtTest import QTest
 
 from lilyhop.engine.files.document import decode_document
 from lilyhop.engine.files.examples import examples
+from lilyhop.engine.files.sketch import sketch
 from lilyhop.gui.gallery.sections import sections
 
 
@@ -108,3 +109,8 @@ def test_a_new_chain_of_a_chosen_size(start):
     user.answering(ask, by=lambda: user.window.menu_actions.run("new_family"))
     assert (user.document.title, len(user.model.states)) == ("Grid", 16)
     assert user.run_to(100).visits.sum() == 100
+
+
+def test_the_thumbnail_of_the_darts_shows_the_circle():
+    hits = sketch(examples()["darts"]).draws
+    assert 0.9 < (hits**2).sum(axis=1).max() < 1
