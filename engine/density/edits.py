@@ -9,15 +9,20 @@ from lilyhop.engine.density.hills import with_hills
 from lilyhop.engine.density.model import DataColumn, Density, Hill, Variable
 from lilyhop.engine.density.names import check_names, with_sliders
 from lilyhop.engine.density.options import apply_options
+from lilyhop.engine.density.starts import chosen_start
+from lilyhop.engine.density.target import compile_target
 from lilyhop.engine.errors import InputError
 from lilyhop.engine.files.document import Document, new_document
 from lilyhop.engine.files.examples import examples
+from lilyhop.engine.formula.tokens import product_in
 from lilyhop.engine.run.settings import SamplerChoice
 
 TARGET_EXAMPLES = (
     *("normal", "banana", "ring", "two-modes", "funnel", "squiggle", "student-t", "square"),
     *("coin", "bioassay", "normal-data"),
 )
+_HILLS_TITLE, _OWN_TITLE = "Hills", "Your own target"
+_NUMBER_OR_WORD = re.compile(r"\d+(?:[eE][-+]?\d+)?|[^\W⁰¹²³⁴-⁹]+")
 FIRST_HILLS = (Hill(-1.5, -1, 1.2, 0.6, 0.6), Hill(1.8, 1.2, 0.7, 0.7))
 
 
@@ -33,7 +38,8 @@ def target_example(model: Density) -> str | None:
 def with_target(document: Document, source: Document) -> Document:
     """An example's title and note go with its target, and a user's own stay."""
     old = examples().values()
-    title = source.title if document.title in ("", "Hills", *(each.title for each in old)) else document.title
+    given = ("", _HILLS_TITLE, _OWN_TITLE, *(each.title for each in old))
+    title = source.title if document.title in given else document.title
     note = source.note if document.note in ("", *(each.note for each in old)) else document.note
     # A step that was set for one target's scale means nothing on another.
     samplers = tuple(SamplerChoice(choice.name) for choice in document.run.samplers)
@@ -42,7 +48,24 @@ def with_target(document: Document, source: Document) -> Document:
 
 
 def hills_document() -> Document:
-    return new_document(with_hills(Density(""), FIRST_HILLS), "Hills")
+    return new_document(with_hills(Density(""), FIRST_HILLS), _HILLS_TITLE)
+
+
+def own_document() -> Document:
+    return new_document(Density("-(x^2 + y^2)/2", is_log=True), _OWN_TITLE)
+
+
+def with_model(document: Document, model: Density) -> Document:
+    """A target from the list loses its title and note with its formula, since they no longer describe it."""
+    if (
+        isinstance(old := document.model, Density)
+        and (name := target_example(old))
+        and _formulas(old) != _formulas(model)
+    ):
+        example = examples()[name]
+        title = _OWN_TITLE if document.title == example.title else document.title
+        document = replace(document, title=title, note="" if document.note == example.note else document.note)
+    return replace(document, model=model)
 
 
 def type_formula(model: Density, text: str) -> Density:
@@ -60,6 +83,13 @@ def type_estimates(model: Density, text: str) -> Density:
 
 
 def with_data(model: Density, columns: Mapping[str, tuple[float, ...]]) -> Density:
+    """Columns are often called x and y. Until a likelihood uses them, variables of those names give way."""
+    for axis, variable in enumerate(model.variables):
+        if variable.name in columns and not model.log_likelihood.strip():
+            taken = {*columns, *(each.name for each in (*model.variables, *model.parameters))}
+            model = rename_variable(
+                model, axis, next((name for name in "abcuvw" if name not in taken), variable.name)
+            )
     changed = with_sliders(replace(model, data=tuple(DataColumn(*column) for column in columns.items())))
     check_names(changed)
     return changed
@@ -77,9 +107,10 @@ def rename_variable(model: Density, axis: int, name: str) -> Density:
         raise InputError("The first variable needs a name.")
     renamed = replace(model, variables=tuple(each for each in variables if each.name))
     if old and name and name not in [parameter.name for parameter in model.parameters]:
-        word = re.compile(rf"(?<![^\W\d]){re.escape(old)}(?![^\W²³])")
+        known = [each.name for each in (*model.variables, *model.parameters, *model.data)]
         formula, likelihood, *estimates = (
-            word.sub(lambda _: name, text) for text in (model.formula, model.log_likelihood, *model.estimates)
+            _renamed(text, old, name, known)
+            for text in (model.formula, model.log_likelihood, *model.estimates)
         )
         renamed = replace(renamed, formula=formula, log_likelihood=likelihood, estimates=tuple(estimates))
     check_names(renamed := with_sliders(renamed))
@@ -106,7 +137,11 @@ def set_bound(model: Density, axis: int, end: str, text: str) -> Density:
 
 
 def start_at(model: Density, point: tuple[float, ...] | None) -> Density:
-    return replace(model, start=point)
+    """Raises InputError where a chain cannot start, so that a stray click does not cost the run."""
+    changed = replace(model, start=point)
+    if point is not None:
+        chosen_start(changed, compile_target(model))
+    return changed
 
 
 def with_hill(model: Density, index: int, hill: Hill | None) -> Density:
@@ -121,6 +156,16 @@ def with_setting(choice: SamplerChoice, name: str, value: float | None) -> Sampl
     """None leaves the setting to its default, or to tuning."""
     others = tuple(pair for pair in choice.settings if pair[0] != name)
     return replace(choice, settings=others if value is None else (*others, (name, value)))
+
+
+def _renamed(text: str, old: str, new: str, known: list[str]) -> str:
+    """Also inside a product that is written as one word, such as xy."""
+
+    def respell(match: re.Match[str]) -> str:
+        parts = product_in(match[0], text.startswith("(", match.end()), known) or [match[0]]
+        return " ".join(new if part == old else part for part in parts) if old in parts else match[0]
+
+    return _NUMBER_OR_WORD.sub(respell, text)
 
 
 def _formulas(model: Density) -> tuple[object, ...]:

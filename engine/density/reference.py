@@ -40,6 +40,12 @@ class Marginal:
     def bin_densities(self) -> Floats:
         return self.bin_shares[1:-1] / np.diff(self.bin_edges)
 
+    @property
+    def peak(self) -> float:
+        """The height that a plot must show: the curve's, unless a pole or a spike towers over the bins."""
+        bins, curve = float(self.bin_densities.max()), float(self.curve[:, 1].max(initial=0))
+        return curve if bins < curve < 3 * bins else bins
+
 
 @dataclass(frozen=True, eq=False)
 class Reference:
@@ -61,10 +67,7 @@ class Reference:
     def view(self) -> Box:
         """A box that holds nearly all the mass. With one variable, its height is that of the density."""
         ranges = [(float(each.bin_edges[0]), float(each.bin_edges[-1])) for each in self.marginals]
-        return ranges[0], ranges[1] if ranges[1:] else (
-            0.0,
-            1.2 * float(self.marginals[0].bin_densities.max()),
-        )
+        return ranges[0], ranges[1] if ranges[1:] else (0.0, 1.2 * self.marginals[0].peak)
 
     @property
     def outside(self) -> float:

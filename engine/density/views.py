@@ -8,7 +8,9 @@ import numpy as np
 
 from lilyhop.engine.density.comparison import ComparisonSnapshot
 from lilyhop.engine.density.model import Density
+from lilyhop.engine.density.picture import Layer
 from lilyhop.engine.density.reference import Box, Reference
+from lilyhop.engine.density.samplers.explanation import Kind, Role
 from lilyhop.engine.density.snapshot import DensitySnapshot
 from lilyhop.engine.density.summary import Estimate, autocorrelations, estimates, summarise
 from lilyhop.engine.density.verdict import Verdict, verdict
@@ -21,6 +23,25 @@ _MOST_TRACES = 4
 _TO_95_PERCENT = 1.96
 _NOTHING_COUNTED = "Nothing has been counted yet."
 _NONE = Cell("–", "muted")
+_UNDEFINED = Cell(
+    "undefined", "muted", tip="It does not exist, or cannot be computed: the tails are too heavy."
+)
+
+KeyRow = tuple[str, Kind, Role]
+
+_PROPOSAL: KeyRow = ("proposal", "line", "proposal")
+_MOVE: KeyRow = ("move", "arrow", "accepted")
+_LEAPFROGS: KeyRow = ("leapfrogs", "dots", "guide")
+_OUTCOMES: tuple[KeyRow, ...] = (("accepted", "arrow", "accepted"), ("rejected", "arrow", "rejected"))
+_KEYS: dict[str, tuple[KeyRow, ...]] = {
+    "gibbs": (("conditional", "area", "proposal"), _MOVE),
+    "slice": (("interval", "line", "proposal"), ("misses", "dots", "rejected"), _MOVE),
+    "mala": (("uphill drift", "line", "guide"), _PROPOSAL, *_OUTCOMES),
+    "hmc": (_LEAPFROGS, *_OUTCOMES),
+    "nuts": (("path", "line", "proposal"), _LEAPFROGS, _MOVE),
+    "ensemble": (("walkers", "dots", "guide"), _PROPOSAL, *_OUTCOMES),
+    "tempering": (("hot copies", "dots", "guide"), _PROPOSAL, *_OUTCOMES),
+}
 
 
 def runs_of(snapshot: Snapshot) -> tuple[DensitySnapshot, ...]:
@@ -150,21 +171,37 @@ def outside_text(reference: Reference, box: Box | None) -> str:
     return f"{'Under 0.1' if share < 0.001 else f'{round(100 * share, 1):g}'}% of the mass is out of view"
 
 
+def layer_text(reference: Reference, layer: Layer) -> str:
+    """Which part of the picture is not the posterior, if any."""
+    if layer == "posterior":
+        return ""
+    shown = "The contours show" if len(reference.names) == 2 else "The curve shows"
+    return f"{shown} the {layer}; the rest is the posterior"
+
+
+def step_key(sampler: str) -> tuple[KeyRow, ...]:
+    """What the marks of a sampler's explained step mean."""
+    return _KEYS.get(sampler, (_PROPOSAL, *_OUTCOMES))
+
+
 def _summary_table(snapshot: DensitySnapshot, found: tuple[Estimate, ...]) -> Table:
     summary, reference, rows = summarise(snapshot), snapshot.reference, []
+
+    def moment(name: str, sampled: Cell, exact: float | None, scale: float) -> list[Cell]:
+        # An average of the draws would look like an estimate of something.
+        if exact is None and reference.is_trusted:
+            return [Cell(name), _NONE, _UNDEFINED]
+        return [Cell(name), sampled, _exact(exact, scale)]
+
     for sampled, exact in zip(summary.variables, reference.marginals, strict=True):
         width = exact.interval[1] - exact.interval[0] if exact.interval else 0
         rows += [
-            [
-                Cell(f"mean of {exact.name}"),
-                _with_error(sampled.mean, sampled.mcse),
-                _exact(exact.mean, width),
-            ],
-            [Cell(f"sd of {exact.name}"), _number(sampled.sd, 4), _exact(exact.sd, 0)],
+            moment(f"mean of {exact.name}", _with_error(sampled.mean, sampled.mcse), exact.mean, width),
+            moment(f"sd of {exact.name}", _number(sampled.sd, 4), exact.sd, 0),
             [Cell(f"95% of {exact.name}"), _interval(sampled.interval), _interval(exact.interval)],
         ]
     if len(reference.names) == 2:
-        rows.append([Cell("correlation"), _exact(summary.correlation, 1), _exact(reference.correlation, 1)])
+        rows.append(moment("correlation", _exact(summary.correlation, 1), reference.correlation, 1))
     for each in found:
         name = Cell(each.expression, tip=each.expression)
         rows.append([name, _with_error(each.value, each.mcse), _exact(each.exact, 0)])

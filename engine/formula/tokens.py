@@ -38,7 +38,7 @@ def settle_words(text: str, tokens: list[Token], known: Collection[str], notes: 
         if token.type != "WORD":
             settled.append(token)
             continue
-        parts = _product(str(token), call, known) or [str(token)]
+        parts = product_in(str(token), call, known) or [str(token)]
         if len(parts) > 1:
             notes.append(f"{token} is read as {'*'.join(parts)}.")
         start = span_of(token)[0]
@@ -50,7 +50,7 @@ def settle_words(text: str, tokens: list[Token], known: Collection[str], notes: 
     return settled
 
 
-def _product(word: str, called: bool, known: Collection[str]) -> list[str] | None:
+def product_in(word: str, called: bool, known: Collection[str]) -> list[str] | None:
     """xy as x and y, or xexp as x and exp, where the word means nothing by itself."""
     if word in known or word in CONSTANTS or function_named(word) or len(word) > 20:
         return None

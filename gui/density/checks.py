@@ -13,7 +13,7 @@ from lilyhop.gui.background import Latest, Throttle, describe
 from lilyhop.gui.plots.lines import LinePlot
 from lilyhop.gui.theme import Theme
 from lilyhop.gui.widgets.basic import GAP, choice, column, split
-from lilyhop.gui.widgets.cards import Banner, TabbedCard, Tone
+from lilyhop.gui.widgets.cards import Banner, Remedies, TabbedCard, Tone
 from lilyhop.gui.widgets.table import TableView
 
 _TONES: dict[str, Tone] = {"good": "good", "early": "info", "warning": "warning"}
@@ -85,10 +85,10 @@ class Checks(QWidget):
         self._checking.cancel()
         self.findings, self._checked = None, ()
 
-    def veil(self, tone: Tone, headline: str, detail: str) -> None:
+    def veil(self, tone: Tone, headline: str, detail: str, remedies: Remedies | None = None) -> None:
         self.forget()
         self._plotted.clear()
-        self.verdict.say(tone, headline, detail)
+        self.verdict.say(tone, headline, detail, remedies)
         for table in (self.summary, self.diagnostics, self.comparison):
             table.viewport().hide()
         for stack in self.stacks.values():

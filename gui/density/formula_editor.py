@@ -1,7 +1,7 @@
 """A formula as it is typed. It takes effect after a short pause, and a mistake is underlined in place."""
 
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QTextCharFormat, QTextCursor
+from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QResizeEvent, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
 
 from lilyhop.engine.formula.operations import FormulaError
@@ -37,6 +37,7 @@ class FormulaEditor(QPlainTextEdit):
             self._continues = False
             with QSignalBlocker(self):
                 self.setPlainText(text)
+            self._fit_height()
         self._shown = text
 
     def show_error(self, error: Exception | None) -> bool:
@@ -72,6 +73,10 @@ class FormulaEditor(QPlainTextEdit):
             self._commit()
         self._continues = False
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_height()
+
     def _commit(self) -> None:
         self._pause.stop()
         before, self._committing = self._shown, True
@@ -94,5 +99,8 @@ class FormulaEditor(QPlainTextEdit):
         return mark
 
     def _fit_height(self) -> None:
-        lines = min(max(int(self.document().size().height()), self._least_lines), _MOST_LINES)
+        # Qt lays out a block only when asked about it, and until then counts it as one line.
+        for number in range(min(self.blockCount(), _MOST_LINES)):
+            self.blockBoundingRect(self.document().findBlockByNumber(number))
+        lines = min(max(self.document().lineCount(), self._least_lines), _MOST_LINES)
         self.setFixedHeight(lines * self.fontMetrics().lineSpacing() + 22)

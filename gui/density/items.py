@@ -110,6 +110,8 @@ class Dots:
                     np.where(draws.in_burn_in, 0, 1 + draws.chains % _CHAIN_COLOURS) == number
                 ]
             item.setVisible(len(points) > 0)
-            item.setOpacity(0.6 if faint else 1)
+            # A crowd of draws would hide the marks of an explained step. Burn-in's fade first.
+            crowd = len(points) if number == 0 else self.count
+            item.setOpacity(max(0.3 if number else 0.16, 1 - crowd / 700) if faint else 1)
             if len(points):
                 item.setData(x=points[:, 0], y=points[:, 1])

@@ -12,6 +12,7 @@ from lilyhop.engine.density.picture import Picture
 from lilyhop.engine.density.reference import Box, Reference
 from lilyhop.engine.density.samplers.explanation import Shape
 from lilyhop.engine.density.snapshot import DensitySnapshot
+from lilyhop.engine.density.views import step_key
 from lilyhop.gui.density.items import Contours, Dots, Histogram, rectangle
 from lilyhop.gui.density.overlay import Overlay
 from lilyhop.gui.plots.plot import Plot
@@ -22,6 +23,7 @@ _DRAWS_FOR_A_HISTOGRAM = 30_000
 # The height of a margin, in peaks of the exact curve. It has few stops, so that it seldom moves.
 _HEADROOMS = (1.2, 1.7, 2.5, 4)
 _ROOM_FOR_A_KEY = 100
+_LOWEST_MARGIN = 72
 
 
 class JointPlot(Plot):
@@ -56,6 +58,7 @@ class JointPlot(Plot):
         for side in self._sides:
             side.disableAutoRange()
         view.sigRangeChanged.connect(self._align_sides)
+        self.sigDeviceRangeChanged.connect(self._size_margins)
 
     @property
     def histograms(self) -> list[Histogram]:
@@ -84,11 +87,9 @@ class JointPlot(Plot):
             histogram.show_exact(None)
         for axis, (histogram, marginal) in enumerate(zip(self.histograms, reference.marginals, strict=True)):
             histogram.show_exact(marginal)
-            self._peaks[axis] = float(marginal.bin_densities.max()) or 1.0
+            self._peaks[axis] = marginal.peak or 1.0
             self._tops[axis] = _HEADROOMS[0] * self._peaks[axis]
-        size = 0 if flat else self._margin
-        self.plotItem.layout.setRowFixedHeight(0, size)
-        self.plotItem.layout.setColumnFixedWidth(3, size)
+        self._size_margins()
         for side in self._sides:
             side.setVisible(not flat)
         self.x_axis.name(reference.names[0])
@@ -133,6 +134,12 @@ class JointPlot(Plot):
         self.set_stale(False)
         self.viewport().update()
 
+    def _size_margins(self) -> None:
+        size = self._margin if self.reference and len(self.reference.names) == 2 else 0
+        # In a low window the picture needs the height more than the margin does.
+        self.plotItem.layout.setRowFixedHeight(0, min(size, max(_LOWEST_MARGIN, self.height() // 6)))
+        self.plotItem.layout.setColumnFixedWidth(3, size)
+
     def _align_sides(self) -> None:
         across, up = self.box
         self._sides[0].setRange(xRange=across, yRange=(-0.04 * self._tops[0], self._tops[0]), padding=0)
@@ -143,9 +150,9 @@ class JointPlot(Plot):
         painter.setClipRect(self.plotItem.vb.sceneBoundingRect().adjusted(-7, -7, 7, 7))
         self.paint_overlay(Overlay(painter, self.to_pixels, self.theme))
         painter.restore()
-        if self._shapes and self._margin >= _ROOM_FOR_A_KEY:
-            corner = QTransform.fromTranslate(self.width() - _ROOM_FOR_A_KEY, 22)
-            Overlay(painter, corner, self.theme).key()
+        if self.snapshot and self._shapes and self._margin >= _ROOM_FOR_A_KEY:
+            corner = QTransform.fromTranslate(self.width() - _ROOM_FOR_A_KEY - 8, 16)
+            Overlay(painter, corner, self.theme).key(step_key(self.snapshot.sampler.name))
 
     def paint_overlay(self, overlay: Overlay) -> None:
         for shape in self._shapes:

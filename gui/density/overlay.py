@@ -9,7 +9,8 @@ from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF, QTransform
 from lilyhop.engine.arrays import Floats
 from lilyhop.engine.density.hills import hill_handles, hill_outline
 from lilyhop.engine.density.model import Hill
-from lilyhop.engine.density.samplers.explanation import Kind, Role, Shape
+from lilyhop.engine.density.samplers.explanation import Shape
+from lilyhop.engine.density.views import KeyRow
 from lilyhop.gui.theme import Theme
 
 # Qt's painter loses its way on coordinates much beyond this.
@@ -59,19 +60,14 @@ class Overlay:
             if shape.kind == "arrow" and len(points) > 1:
                 self._end(QLineF(points[-2], points[-1]), colour, crossed=shape.role == "rejected")
 
-    def key(self) -> None:
+    def key(self, rows: Sequence[KeyRow]) -> None:
         """What the marks of an explained step mean. The transform places it."""
-        rows: tuple[tuple[str, Kind, Role], ...] = (
-            ("proposal", "line", "proposal"),
-            ("accepted", "arrow", "accepted"),
-            ("rejected", "arrow", "rejected"),
-            ("on the way", "dots", "guide"),
-        )
         for line, (text, kind, role) in enumerate(rows):
             end = 25 if role == "accepted" else 18
-            self.shape(Shape(kind, role, np.array([[2.0, 19 * line], [end, 19 * line]])))
+            points = [[2, 4], [10, -5], [18, 4]] if kind == "area" else [[2, 0], [end, 0]]
+            self.shape(Shape(kind, role, np.array(points) + np.array([0.0, 17 * line])))
             self._painter.setPen(QColor(self._theme.muted))
-            self._painter.drawText(self._transform.map(QPointF(30, 19 * line + 4)), text)
+            self._painter.drawText(self._transform.map(QPointF(30, 17 * line + 4)), text)
 
     def chains(self, points: Floats) -> None:
         for chain, point in reversed(list(enumerate(to_pixels(points[:_MOST_POINTS], self._transform)))):

@@ -5,12 +5,14 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 
 from lilyhop.engine.density.hills import dragged, hill_handles
 from lilyhop.engine.density.model import Hill
+from lilyhop.engine.density.reference import Box, Reference
 from lilyhop.gui.density.joint_plot import JointPlot
 from lilyhop.gui.density.overlay import Overlay, to_pixels
 from lilyhop.gui.theme import Theme
 
 _HANDLE_PIXELS = 12
 _CLICK_PIXELS = 4
+_MOST_ZOOM = 1e4
 
 
 class Pane(JointPlot):
@@ -30,6 +32,23 @@ class Pane(JointPlot):
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setAccessibleName("The density and the draws")
         self.plotItem.vb.sigRangeChangedManually.connect(lambda _: self.looked.emit())
+
+    def show_target(self, reference: Reference, box: Box | None = None) -> None:
+        # One variable's curve keeps its foot on the axis.
+        self.setMouseEnabled(x=True, y=len(reference.names) == 2)
+        # Past these, the view's two ends round to one number, or the target is less than a pixel.
+        (left, right), (bottom, top) = reference.view
+        self.plotItem.vb.setLimits(
+            minXRange=(right - left) / _MOST_ZOOM,
+            maxXRange=(right - left) * _MOST_ZOOM,
+            minYRange=(top - bottom) / _MOST_ZOOM,
+            maxYRange=(top - bottom) * _MOST_ZOOM,
+        )
+        super().show_target(reference, box)
+
+    def zoom_by(self, factor: float) -> None:
+        view = self.plotItem.vb
+        view.scaleBy([1 / factor if free else 1 for free in view.mouseEnabled()])
 
     def show_hills(self, hills: tuple[Hill, ...], chosen: int | None) -> None:
         self._hills, self._chosen, self._held = list(hills), chosen, None

@@ -12,7 +12,7 @@ from lilyhop.engine.density.model import Density
 from lilyhop.engine.density.picture import Layer, Picture, curve, picture
 from lilyhop.engine.density.reference import Box, Reference
 from lilyhop.engine.density.snapshot import DensitySnapshot
-from lilyhop.engine.density.views import outside_text
+from lilyhop.engine.density.views import layer_text, outside_text
 from lilyhop.engine.run.job import Progress
 from lilyhop.gui.background import Latest, describe
 from lilyhop.gui.density.pane import Pane
@@ -30,6 +30,12 @@ def backdrop(
     if layer == "posterior" and not reference.is_trusted:
         return reference.marginals[0].curve
     return curve(reference, box and box[0], layer)
+
+
+def _subject(reference: Reference) -> tuple[object, ...]:
+    """What the target is, apart from its sliders."""
+    model = reference.target.model
+    return model.formula, model.is_log, model.log_likelihood, model.data, model.variables
 
 
 class Stage(QFrame):
@@ -65,6 +71,7 @@ class Stage(QFrame):
         self._fit = button("Fit", self.fit, "small", "Go back to the view that holds the mass")
         self._grid = QGridLayout()
         self.caption = Caption(lines=3)
+        self._caption_height = self.caption.minimumHeight()
         top = frame(row((self.hint, 1), self._spread, self._fit, self.layer))
         top.setFixedHeight(28)
         below = row(self.as_points, (self._outside, 1))
@@ -72,6 +79,7 @@ class Stage(QFrame):
         self._fit.hide()
 
     def show_model(self, model: Density, titles: Sequence[str]) -> None:
+        self.caption.setFixedHeight(self._caption_height)
         self._spread.setVisible(model.start is not None)
         self.layer.setVisible(bool(model.log_likelihood))
         if not model.log_likelihood:
@@ -84,8 +92,8 @@ class Stage(QFrame):
     def show_target(self, reference: Reference) -> None:
         before, self.reference = self.reference, reference
         if reference is not before:
-            # A zoom outlasts a slider or a hill, but not a new formula.
-            retyped = before is None or before.target.model.formula != reference.target.model.formula
+            # A zoom outlasts a slider or a hill, but not a new formula, new data or new bounds.
+            retyped = before is None or _subject(before) != _subject(reference)
             if retyped and not self.holds_view:
                 self.box = None
             for pane in self.panes:
@@ -109,9 +117,9 @@ class Stage(QFrame):
                 f"Pause, or slow down to {EXPLAINED_SPEED} steps a second, to have each step explained."
             )
         elif run.explanation:
-            self.caption.say(f"{run.sampler.title}: " * (len(runs) > 1) + run.explanation.sentence)
+            self._explain(f"{run.sampler.title}: " * (len(runs) > 1) + run.explanation.sentence)
         else:
-            self.caption.say(f"{run.sampler.title}. {run.sampler.summary} Press Play, or Step for one step.")
+            self._explain(f"{run.sampler.title}. {run.sampler.summary} Press Play, or Step for one step.")
         return len(behind) > 1
 
     def veil(self, message: str) -> None:
@@ -126,7 +134,7 @@ class Stage(QFrame):
         self.look_at(None)
 
     def zoom_by(self, factor: float) -> None:
-        self.panes[0].plotItem.vb.scaleBy((1 / factor, 1 / factor))
+        self.panes[0].zoom_by(factor)
         self.look_at(self.panes[0].box)
 
     def look_at(self, box: Box | None) -> None:
@@ -135,6 +143,14 @@ class Stage(QFrame):
             for pane in self.panes:
                 pane.look_at(box or self.reference.view)
             self._draw_backdrop()
+
+    def _explain(self, text: str) -> None:
+        """The caption grows to hold a long sentence, and stays so, or the picture would jump at each step."""
+        self.caption.say(text)
+        room = self.caption.rect().adjusted(12, 0, -12, 0)
+        needed = self.caption.fontMetrics().boundingRect(room, Qt.TextFlag.TextWordWrap, text).height() + 10
+        if self.isVisible() and needed > self.caption.height():
+            self.caption.setFixedHeight(needed)
 
     def _make_panes(self, count: int) -> None:
         clear(self._grid)
@@ -157,11 +173,12 @@ class Stage(QFrame):
         self._fit.setVisible(self.box is not None)
         if not (reference := self.reference):
             return
+        layer = self.layer.currentData()
 
         def show(drawn: Picture | Floats) -> None:
             for pane in self.panes:
                 pane.show_backdrop(drawn)
-            self._outside.setText(outside_text(reference, self.box))
+            self._outside.setText(layer_text(reference, layer) or outside_text(reference, self.box))
 
-        work = partial(backdrop, reference, self.box, self.layer.currentData())
+        work = partial(backdrop, reference, self.box, layer)
         self._drawing.request(work, show, lambda error: self._outside.setText(describe(error)))

@@ -143,7 +143,9 @@ class TargetPanel(QWidget):
         )
 
     def _edit(self, name: str, change: Callable[[Density], Density], continues: bool = False) -> None:
-        self._opened.edit_model(change(self._model), name, continues=continues)
+        self._opened.edit(
+            edits.with_model(self._opened.document, change(self._model)), name, continues=continues
+        )
 
     def _type(self, name: str, change: Callable[[Density, str], Density], text: str, continues: bool) -> None:
         self._edit(name, lambda model: change(model, text), continues)
@@ -155,6 +157,10 @@ class TargetPanel(QWidget):
     def _choose_target(self) -> None:
         name = self.target.currentData()
         if name == _OWN:
+            if self._model.hills or edits.target_example(self._model):
+                self._opened.edit(
+                    edits.with_target(self._opened.document, edits.own_document()), "Choose a target"
+                )
             self.formula.setFocus()
             self.formula.selectAll()
         else:

@@ -11,6 +11,7 @@ from lilyhop.engine.density.model import Density
 from lilyhop.engine.density.reference import Reference, exact_reference
 from lilyhop.engine.density.samplers.registry import SAMPLERS
 from lilyhop.engine.density.views import Findings, runs_of
+from lilyhop.engine.errors import InputError
 from lilyhop.engine.run.runner import Status
 from lilyhop.engine.run.settings import SamplerChoice
 from lilyhop.engine.run.start import run_key
@@ -63,7 +64,7 @@ class DensityWorkspace(Workspace):
         )
         self.setFocusProxy(self.stage)
         for part in (self.target, self.samplers, self.hills):
-            part.refused.connect(partial(self.noticed.emit, "bad", "Nothing was changed"))
+            part.refused.connect(self._refuse)
         self.stage.pane_added.connect(self._connect_pane)
         self.stage.start_released.connect(partial(self._start_at, None))
         self.estimates.typed.connect(self._type_estimates)
@@ -145,7 +146,10 @@ class DensityWorkspace(Workspace):
             self.target.show_notes(())
             self.estimated.setText("")
             self.stage.veil("There is nothing to draw yet.")
-            self.checks.veil("bad", "The run waits", describe(error))
+            # A start that was fine can be left outside the support by a new formula or bound.
+            stranded = unplaced and self.model.start is not None and "start" in str(error)
+            remedies = {"Spread the start": partial(self._start_at, None)} if stranded else None
+            self.checks.veil("bad", "The run waits", describe(error), remedies)
 
     def _connect_pane(self, pane: Pane) -> None:
         pane.clicked.connect(self._click)
@@ -159,7 +163,13 @@ class DensityWorkspace(Workspace):
             self._start_at((x, y)[: len(reference.names)])
 
     def _start_at(self, point: tuple[float, ...] | None) -> None:
-        self.opened.edit_model(edits.start_at(self.model, point), "Set the start")
+        try:
+            self.opened.edit_model(edits.start_at(self.model, point), "Set the start")
+        except InputError as error:
+            self._refuse(str(error))
+
+    def _refuse(self, reason: str) -> None:
+        self.noticed.emit("bad", "Nothing was changed", reason)
 
     def _type_estimates(self, text: str, continues: bool) -> None:
         self.opened.edit_model(

@@ -5,10 +5,11 @@ import pytest
 from command import lilyhop
 from PySide6.QtCore import QPoint, QPointF
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QPushButton
 
-from lilyhop.engine.density.edits import TARGET_EXAMPLES
+from lilyhop.engine.density.edits import TARGET_EXAMPLES, rename_variable, with_data
 from lilyhop.engine.density.hills import hill_handles
+from lilyhop.engine.density.model import Density
 from lilyhop.engine.files.examples import examples
 
 
@@ -202,3 +203,66 @@ def test_samplers_run_side_by_side(user):
     assert gibbs > metropolis > 100
     user.click(user.workspace.samplers.blocks[0].remove)
     assert shown(user).sampler.name == "gibbs"
+
+
+def test_a_click_outside_the_support_is_refused_and_keeps_the_run(user):
+    pick(user.workspace.target.target, "Uniform square")
+    user.until(lambda: shown(user).reference.view == ((-1, 1), (-1, 1)))
+    user.workspace.stage.zoom_by(0.5)
+    before, notices = user.document, []
+    user.workspace.noticed.connect(lambda *said: notices.append(said[2]))
+    user.click(pixel(user, 1.5, 0))
+    assert user.document is before
+    assert "outside the bounds" in notices[0]
+
+
+def test_a_start_stranded_by_a_bound_is_spread_with_one_click(user):
+    user.click(pixel(user, -3, 2))
+    user.fill(user.workspace.target.variable_fields[0]["low"], "0")
+    verdict = user.workspace.checks.verdict
+    user.until(lambda: "cannot start" in verdict.detail.text())
+    verdict.findChild(QPushButton).click()
+    assert shown(user).points[:, 0].min() > 0
+
+
+def test_a_heavy_tail_shows_its_peak_and_no_moments(user):
+    user.fill(user.workspace.target.formula, "-ln(1 + x^2)")
+    sampled, exact = findings(user, 100).summary.columns
+    assert [(sampled.cell(row).text, exact.cell(row).text) for row in (0, 1)] == [("–", "undefined")] * 2
+    user.workspace.stage.zoom_by(2)
+    assert pane(user).box[1] == pytest.approx((0, 1.2 / np.pi), abs=1e-3)
+
+
+def test_a_new_formula_sheds_the_title_and_note_of_its_example(user):
+    before = user.document
+    user.fill(user.workspace.target.formula, "-x^4")
+    assert (user.document.title, user.document.note) == ("Your own target", "")
+    user.press("Ctrl+Z")
+    assert user.document == before
+
+
+def test_a_long_likelihood_is_shown_whole_and_your_own_formula_starts_without_it(user):
+    target = user.workspace.target
+    pick(target.target, "Bioassay")
+    shown(user)
+    assert target.likelihood.document().lineCount() > 1
+    assert target.likelihood.verticalScrollBar().maximum() == 0
+    pick(target.target, "Your own formula")
+    assert (user.model.log_likelihood, user.model.data) == ("", ())
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("xy - x²y", "rate y - rate²y"),
+        ("2e3x + x2 + max(x, y)", "2e3rate + x2 + max(rate, y)"),
+        ("xexp(y)", "rate exp(y)"),
+    ],
+)
+def test_a_new_name_reaches_every_use_of_the_variable(before, after):
+    assert rename_variable(Density(before), 0, "rate").formula == after
+
+
+def test_variables_give_way_to_columns_called_x_and_y():
+    model = with_data(Density("-x^2 - y^2"), {"x": (1.0,), "y": (2.0,)})
+    assert (model.formula, [each.name for each in model.variables]) == ("-a^2 - b^2", ["a", "b"])

@@ -131,7 +131,7 @@ def _swap_text(swap: Move) -> str:
 def _explain(step: Step) -> Explanation:
     walk, swap = explain_walk(step), step.moves[1]
     shapes = (step.shape("dots", "guide", step.members[1:]), *walk.shapes)
-    sentence = f"Hotter copies roam flatter versions of the target. In the cold chain: {walk.sentence}"
+    sentence = f"Hot copies roam a flatter target while the cold chain steps. {walk.sentence}"
     if not swap.own[0]:
         return Explanation(sentence, shapes)
     link = step.shape("line", "accepted" if swap.is_accepted else "rejected", swap.start, swap.proposal)
@@ -145,7 +145,7 @@ TEMPERING = Sampler(
     (
         step_setting("Proposal width"),
         Setting("temperatures", "Temperatures", "count", 2, _MAX_RUNGS),
-        Setting("hottest", "Hottest temperature", "number", 1.01, 1e14),
+        Setting("hottest", "Hottest", "number", 1.01, 1e14),
     ),
     _plan,
     _advance,
