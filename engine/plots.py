@@ -1,7 +1,8 @@
 """What a plot shows, as plain values. A colour is the number of a state or a chain, or None for ink."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal
+from typing import Generic, Literal, TypeVar
 
 from lilyhop.engine.arrays import Floats
 
@@ -15,6 +16,7 @@ class Bars:
     noise: Floats | None = None  # half the width of the 95% band round `exact`
     x_label: str = ""
     y_label: str = ""
+    provisional: bool = False  # asking again will bring `exact` nearer
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,3 +42,15 @@ class Lines:
     whole_x: bool = False  # x counts steps, so its ticks are whole numbers
     square: bool = False  # a unit is as long on one axis as on the other
     empty: str = ""  # what to say when there is no series
+
+
+AnyScene = TypeVar("AnyScene")
+
+
+@dataclass(frozen=True)
+class View(Generic[AnyScene]):
+    """A plot that can be made of one moment of a run."""
+
+    title: str
+    content: Callable[[AnyScene], Bars | Lines]
+    has_bars: bool = False

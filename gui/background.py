@@ -99,12 +99,12 @@ class Throttle:
 
     def __init__(self, seconds: float) -> None:
         self.seconds = seconds
-        self._next = 0.0
+        self.due = 0.0
 
     def run(self, redraw: Callable[[], object]) -> bool:
         began = time.perf_counter()
-        if began < self._next:
+        if began < self.due:
             return False
         redraw()
-        self._next = began + max(self.seconds, 4 * (time.perf_counter() - began))
+        self.due = began + max(self.seconds, 4 * (time.perf_counter() - began))
         return True

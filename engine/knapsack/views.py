@@ -1,7 +1,7 @@
 """What each plot of a search shows."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
@@ -11,7 +11,7 @@ from lilyhop.engine.knapsack.problem import amount_text
 from lilyhop.engine.knapsack.scene import Scene
 from lilyhop.engine.knapsack.search import SearchSnapshot
 from lilyhop.engine.knapsack.stationary import VALUE_BINS, bin_width, round_width
-from lilyhop.engine.plots import Bars, Lines, Series
+from lilyhop.engine.plots import Bars, Lines, Series, View
 from lilyhop.engine.tables import Cell, Table, TableColumn
 
 _MOST_BARS = 28
@@ -133,16 +133,9 @@ def choices_table(scene: Scene) -> Table:
     return Table(problem.size, lambda row: Cell(problem.names[row]), columns, "item")
 
 
-@dataclass(frozen=True)
-class View:
-    title: str
-    content: Callable[[Scene], Bars | Lines]
-    has_bars: bool = False
-
-
-VIEWS = {
+VIEWS: dict[str, View[Scene]] = {
     "value": View("Value", value_lines),
     "shortfall": View("Short of the optimum", shortfall_lines),
-    "histogram": View("Histogram of values", value_bars, has_bars=True),
     "temperature": View("Temperature", temperature_lines),
+    "histogram": View("Histogram of values", value_bars, has_bars=True),
 }

@@ -14,7 +14,7 @@ from lilyhop.engine.chain.resolve import resolve
 from lilyhop.engine.chain.views.answers import Answers, acceptances, heat_of, work_out
 from lilyhop.engine.chain.views.membership import Membership, memberships
 from lilyhop.engine.chain.views.named import Named
-from lilyhop.engine.chain.views.scene import VIEWS, Scene, View
+from lilyhop.engine.chain.views.scene import VIEWS, Scene
 from lilyhop.engine.chain.walk import WalkSnapshot
 from lilyhop.engine.errors import InputError
 from lilyhop.engine.files.document import Document
@@ -26,15 +26,19 @@ from lilyhop.engine.tables import Table
 from lilyhop.gui.chain.heat_map import HeatMap
 from lilyhop.gui.chain.picture import Picture
 from lilyhop.gui.chain.still import Still, natural_size
-from lilyhop.gui.export.figure import Figure, plot_of
+from lilyhop.gui.export.figure import Figure, view_figures
 from lilyhop.gui.theme import LIGHT, Theme
 
 
-def document_figures(document: Document, snapshot: Snapshot | None) -> dict[str, Figure]:
-    """With no snapshot, just the picture of the chain."""
+def document_figures(document: Document, snapshot: Snapshot) -> dict[str, Figure]:
+    assert isinstance(snapshot, WalkSnapshot)
     model, answers = _worked_out(document)
-    scene = Scene(snapshot, Named.of(model), answers) if isinstance(snapshot, WalkSnapshot) else None
-    return chain_figures(model, answers, scene)
+    return chain_figures(model, answers, Scene(snapshot, Named.of(model), answers))
+
+
+def picture_figure(document: Document) -> Figure:
+    """The drawing or, for a chain that is too large to draw, its heat map. It needs no run."""
+    return next(iter(chain_figures(*_worked_out(document), None).values()))
 
 
 def chain_figures(model: ChainModel, answers: Answers | None, scene: Scene | None) -> dict[str, Figure]:
@@ -45,7 +49,7 @@ def chain_figures(model: ChainModel, answers: Answers | None, scene: Scene | Non
     elif answers and answers.heat is not None:
         figures["matrix"] = _heat_figure(answers.heat, named)
     if scene:
-        figures |= {name: Figure(view.title, partial(_plot, view, scene)) for name, view in VIEWS.items()}
+        figures |= view_figures(VIEWS, scene)
     return figures
 
 
@@ -117,7 +121,3 @@ def _heat_numbers(heat: Floats, named: Named) -> Table:
     blocks = [names[first : first + block] for first in range(0, len(names), block)]
     titles = [each[0] if len(each) == 1 else f"{each[0]} to {each[-1]}" for each in blocks]
     return grid_table("from \\ to", titles, heat)
-
-
-def _plot(view: View, scene: Scene, theme: Theme) -> QWidget:
-    return plot_of(view.content(scene), theme)

@@ -10,13 +10,12 @@ from lilyhop.engine.chain.model import ChainModel, DrawnChain, LargeChain
 from lilyhop.engine.chain.resolve import dynamics
 from lilyhop.engine.chain.views.answers import Answers, work_out
 from lilyhop.engine.chain.views.named import Named
-from lilyhop.engine.chain.views.scene import Scene
+from lilyhop.engine.chain.views.scene import VIEWS, Scene
 from lilyhop.engine.chain.walk import WalkSnapshot
 from lilyhop.engine.run.runner import Status
 from lilyhop.gui.background import Latest
 from lilyhop.gui.chain.commands import CanvasCommands
 from lilyhop.gui.chain.figures import chain_figures
-from lilyhop.gui.chain.live_plots import LivePlots
 from lilyhop.gui.chain.matrix import MatrixPanel
 from lilyhop.gui.chain.stage import Stage
 from lilyhop.gui.chain.topic_panel import TopicPanel
@@ -24,6 +23,7 @@ from lilyhop.gui.chain.topics import topic_panels
 from lilyhop.gui.chain.verdict import Verdict
 from lilyhop.gui.export.figure import Figure
 from lilyhop.gui.open_document import OpenDocument
+from lilyhop.gui.plots.live import LivePlots
 from lilyhop.gui.theme import Theme
 from lilyhop.gui.widgets.basic import GAP, column, frame, split
 from lilyhop.gui.widgets.cards import TabbedCard
@@ -46,7 +46,7 @@ class ChainWorkspace(Workspace):
         self.topics = topic_panels(opened, theme, self.stage.canvas)
         self.panels = TabbedCard({"Matrix": self.matrix, **self.topics})
         self.verdict = Verdict(opened)
-        self.plots = LivePlots(theme)
+        self.plots = LivePlots(theme, VIEWS, upper=("visits", "walkers", "steps"))
         left = split(Qt.Orientation.Vertical, (self.stage, 525), (self.panels, 245))
         right = frame(column(self.verdict, (self.plots, 1), spacing=GAP))
         self.setLayout(column(split(Qt.Orientation.Horizontal, (left, 880), (right, 530))))

@@ -31,12 +31,11 @@ def figure_named(document: Document, view: str | None, steps: int | None) -> "Fi
     from lilyhop.gui.export.figure import plot_figure
 
     if isinstance(document.model, ChainModel):
-        from lilyhop.gui.chain.figures import document_figures, heat_map_figure
+        from lilyhop.gui.chain.figures import heat_map_figure, picture_figure
 
         view = view or ("visits" if steps else "graph")
         if view in _OF_THE_CHAIN:
-            # A chain that is too large to draw has its heat map for a picture.
-            figure = next(iter(document_figures(document, None).values()))
+            figure = picture_figure(document)
             return heat_map_figure(document.model) if view == "matrix" and figure.tikz else figure
         if exhibits := _exhibits(document.model, view, steps):
             for plot in (each for each in exhibits if isinstance(each, Lines)):

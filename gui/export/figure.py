@@ -1,6 +1,6 @@
 """What can be exported as a picture. It is drawn afresh, whatever the window looks like."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
@@ -9,7 +9,7 @@ from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
 from lilyhop.engine.files.writing.tables import stacked_table
-from lilyhop.engine.plots import Bars, Lines
+from lilyhop.engine.plots import AnyScene, Bars, Lines, View
 from lilyhop.engine.tables import Table
 from lilyhop.gui.plots.bars import BarPlot
 from lilyhop.gui.plots.lines import LinePlot
@@ -33,6 +33,15 @@ class Figure:
 def plot_figure(title: str, shown: Bars | Lines) -> Figure:
     square = isinstance(shown, Lines) and shown.square
     return Figure(title, partial(plot_of, shown), (460, 440) if square else Figure.size)
+
+
+def view_figures(views: Mapping[str, View[AnyScene]], scene: AnyScene) -> dict[str, Figure]:
+    """Each is worked out only if it is drawn."""
+
+    def build(view: View[AnyScene], theme: Theme) -> QWidget:
+        return plot_of(view.content(scene), theme)
+
+    return {name: Figure(view.title, partial(build, view)) for name, view in views.items()}
 
 
 def plot_of(shown: Bars | Lines, theme: Theme) -> QWidget:

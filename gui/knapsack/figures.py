@@ -11,9 +11,9 @@ from lilyhop.engine.knapsack.moves import chosen_way
 from lilyhop.engine.knapsack.optimum import optimum
 from lilyhop.engine.knapsack.scene import Scene, quick_answers
 from lilyhop.engine.knapsack.search import SearchSnapshot
-from lilyhop.engine.knapsack.views import VIEWS, View, choices_table
+from lilyhop.engine.knapsack.views import VIEWS, choices_table
 from lilyhop.engine.run.simulation import Snapshot
-from lilyhop.gui.export.figure import Figure, plot_of
+from lilyhop.gui.export.figure import Figure, view_figures
 from lilyhop.gui.knapsack.picture import SackPicture
 from lilyhop.gui.theme import Theme
 
@@ -35,8 +35,7 @@ def scene_figures(scene: Scene) -> dict[str, Figure]:
         description=". ".join(scene.verdict),
     )
     moving = replace(sacks, in_motion=lambda through: replace(sacks, build=partial(_sacks, scene, through)))
-    plots = {name: Figure(view.title, partial(_plot, view, scene)) for name, view in VIEWS.items()}
-    return {"sacks": moving, **plots}
+    return {"sacks": moving, **view_figures(VIEWS, scene)}
 
 
 def _sacks(scene: Scene, through: float | None, theme: Theme) -> QWidget:
@@ -44,7 +43,3 @@ def _sacks(scene: Scene, through: float | None, theme: Theme) -> QWidget:
     picture.show_scene(scene, explained=through is not None)
     picture.through = 1.0 if through is None else through
     return picture
-
-
-def _plot(view: View, scene: Scene, theme: Theme) -> QWidget:
-    return plot_of(view.content(scene), theme)

@@ -12,6 +12,7 @@ from lilyhop.engine.knapsack.optimum import Optimum, optimum
 from lilyhop.engine.knapsack.problem import resolve
 from lilyhop.engine.knapsack.scene import QuickAnswers, Scene, quick_answers
 from lilyhop.engine.knapsack.search import SearchSnapshot
+from lilyhop.engine.knapsack.views import VIEWS
 from lilyhop.engine.knapsack.whole_chain import MOST_DRAWN_ITEMS, whole_chain
 from lilyhop.engine.run.runner import Status
 from lilyhop.engine.run.settings import SamplerChoice
@@ -20,9 +21,9 @@ from lilyhop.gui.export.figure import Figure
 from lilyhop.gui.knapsack.figures import scene_figures
 from lilyhop.gui.knapsack.items_panel import ItemsPanel
 from lilyhop.gui.knapsack.picture import SackPicture
-from lilyhop.gui.knapsack.plots import SearchPlots
 from lilyhop.gui.knapsack.way_panel import WayPanel
 from lilyhop.gui.open_document import OpenDocument
+from lilyhop.gui.plots.live import LivePlots
 from lilyhop.gui.theme import Theme
 from lilyhop.gui.widgets.basic import GAP, OneLine, button, column, frame, row, split
 from lilyhop.gui.widgets.cards import Banner, Caption
@@ -45,7 +46,9 @@ class KnapsackWorkspace(Workspace):
         self.items, self.way = ItemsPanel(opened, theme), WayPanel(opened)
         self.items.noticed.connect(self.noticed)
         self.picture, self.caption = SackPicture(theme), Caption(3)
-        self.verdict, self.plots = Banner(), SearchPlots(theme)
+        self.verdict, self.plots = Banner(), LivePlots(theme, VIEWS, upper=("value", "shortfall"))
+        for name in ("value", "temperature"):
+            self.plots.pages[name].plot.y_axis.setWidth(66)  # so that their steps line up
         self.verdict.setMinimumHeight(76)
         self.verdict.say("info", "Preparing…")
         tip = f"Draw every choice as a state of an ordinary chain (up to {MOST_DRAWN_ITEMS} items)"
@@ -73,7 +76,7 @@ class KnapsackWorkspace(Workspace):
             self.whole.setVisible(0 < len(model.items) <= MOST_DRAWN_ITEMS)
             self._solve(model)
         if self._way is None or way.name != self._way.name:
-            self.plots.suit(way.name)
+            self.plots.bring_up("temperature" if way.name == "annealing" else "histogram")
         self._way, self._quick = way, None
         self.way.show_document()
         self._listing.request(lambda _: quick_answers(model, way), self._listed, self._leave_to_the_run)

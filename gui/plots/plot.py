@@ -51,7 +51,8 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
 
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
         low, high = sorted((low, high))
-        least = (high - low) * (min(max(size / 7, 19), 44) if self.orientation == "left" else 58) / max(size, 1)
+        pixels = min(max(size / 7, 19), 44) if self.orientation == "left" else 58
+        least = (high - low) * pixels / max(size, 1)
         if not 0 < least < math.inf:
             return []
         power = 10.0 ** math.floor(math.log10(least))

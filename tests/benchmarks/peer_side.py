@@ -79,8 +79,8 @@ def blackjax_nuts(chains):
 
 def nutpie_nuts(chains):
     import nutpie
-    from nutpie.compiled_pyfunc import from_pyfunc
     from numba import njit
+    from nutpie.compiled_pyfunc import from_pyfunc
 
     @njit
     def with_gradient(point):

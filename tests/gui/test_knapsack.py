@@ -94,7 +94,7 @@ def test_paste_open_generate_and_remove_are_one_undo_step_each(start, tmp_path):
 def test_metropolis_shows_the_exact_histogram_and_opens_the_whole_chain(start):
     user = start("greedy-fails")
     choose_way(user, "metropolis")
-    slider, plot = user.workspace.way.sliders["temperature"], user.workspace.plots.plots["histogram"]
+    slider, plot = user.workspace.way.sliders["temperature"], user.workspace.plots.pages["histogram"].plot
     user.until(slider.isVisible)
     user.fill(slider.field, "80")
     user.run_to(400_000)

@@ -5,7 +5,6 @@ import subprocess
 import sys
 
 import pytest
-from user import Drawer
 
 from lilyhop.gui.window.recovery import Recovery
 
@@ -57,7 +56,7 @@ def test_a_killed_windows_document_is_offered_and_a_living_ones_is_not(start, tm
 def test_a_copy_goes_once_nothing_is_unsaved(start, tmp_path, ending):
     user, folder = start(), tmp_path / "recovery"
     recovery = Recovery(user.window, folder)
-    user.double_click(Drawer(user).pixel(150j))
+    user.press("Ins")
     recovery.copy_aside()
     user.until(lambda: copies(folder))
     if ending == "close":

@@ -14,8 +14,8 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QPlainTextEdit,
     QSlider,
-    QTableView,
     QTabBar,
+    QTableView,
     QWidget,
 )
 from user import SHIFT

@@ -1,7 +1,6 @@
 """One moment of a walk, and the plots that can be made of it."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from lilyhop.engine.chain.exact.evolution import LiveDistribution
@@ -10,7 +9,7 @@ from lilyhop.engine.chain.views import live
 from lilyhop.engine.chain.views.answers import Answers
 from lilyhop.engine.chain.views.named import Named
 from lilyhop.engine.chain.walk import WalkSnapshot
-from lilyhop.engine.plots import Bars, Lines
+from lilyhop.engine.plots import Bars, Lines, View
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +26,8 @@ class Scene:
 def _walkers(scene: Scene) -> Bars:
     snapshot, named, overview = scene.parts
     exact = _follower(snapshot.chain, overview).at(snapshot.taken) if overview else None
-    return live.walker_bars(snapshot, named, exact)
+    # The exact distribution of a large chain catches up with the run over several frames.
+    return replace(live.walker_bars(snapshot, named, exact), provisional=bool(overview) and exact is None)
 
 
 # It carries the distribution on from the step that was last shown.
@@ -40,14 +40,7 @@ def _steps(scene: Scene) -> Lines:
     return Lines((), empty="There is no exact answer to show here.")
 
 
-@dataclass(frozen=True)
-class View:
-    title: str
-    content: Callable[[Scene], Bars | Lines]
-    has_bars: bool = False
-
-
-VIEWS = {
+VIEWS: dict[str, View[Scene]] = {
     "visits": View("Visits so far", lambda scene: live.visit_bars(*scene.parts), has_bars=True),
     "walkers": View("Where walkers are now", _walkers, has_bars=True),
     "steps": View("Shares against n", _steps),
