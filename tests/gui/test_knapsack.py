@@ -126,7 +126,7 @@ def test_every_figure_is_drawn(start):
     user = start("fifty-items")
     user.run_to(3000)
     figures = user.workspace.figures()
-    assert list(figures) == ["sacks", "value", "shortfall", "histogram", "temperature"]
+    assert list(figures) == ["sacks", "value", "shortfall", "temperature", "histogram"]
     assert numbers_behind(figures["sacks"]).rows == 50
     for figure in (*figures.values(), figures["sacks"].in_motion(0.5)):
         with built(figure, user.window.theme) as widget:
