@@ -115,7 +115,7 @@ def check_convergence(target: Target, sweeps: list[Sweep]) -> None:
 
 
 def _search_axes(target: Target, effort: Effort, marks: Floats) -> tuple[Axis, ...]:
-    ladder = np.array([0, *effort.search, 1e30, 1e50, 1e60])
+    ladder = np.array([0, *effort.search, 1e22, 1e30, 1e50, 1e60])
     axes = []
     for (low, high), known in zip(target.bounds, marks, strict=False):
         edges = [ladder, -ladder, known]
@@ -199,9 +199,10 @@ def _view(rough: Sweep, bounds: tuple[float, float]) -> tuple[float, float]:
     least, low, high, most = rough.quantiles([0.001, 0.025, 0.975, 0.999])
     # Long tails are cut short, so that the bulk stays large enough to see. A distant mode is not.
     reach = (high - low) / 2
-    if not np.any((least - reach < rough.modes) & (rough.modes < low - reach / 2)):
+    modes = np.empty(0) if rough.ran_out else rough.modes  # endless ripples are no modes
+    if not np.any((least - reach < modes) & (modes < low - reach / 2)):
         least = max(least, low - reach)
-    if not np.any((high + reach / 2 < rough.modes) & (rough.modes < most + reach)):
+    if not np.any((high + reach / 2 < modes) & (modes < most + reach)):
         most = min(most, high + reach)
     margin = max(0.1 * (most - least), 1e-12 * abs(most))
     unit = 10.0 ** math.floor(math.log10(margin / 2))

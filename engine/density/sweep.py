@@ -4,7 +4,7 @@ One sweep gives the marginal of its outer variable, and the conditional of the o
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -19,6 +19,10 @@ from lilyhop.engine.formula.program import Program
 DIVERGENT_SHARE = 0.08
 
 _NONE = np.empty(0)
+_SIMPSON_LESS_TRAPEZOID = np.array([1, -0.5, 1])
+# When the nodes run out, as on endless ripples, a few panels are still halved in each of a few more rounds.
+# Otherwise a long panel in a tail keeps far more than its mass, and the view and the chains go there.
+_LAST_ROUNDS, _LAST_PANELS = 40, 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +43,7 @@ class Sweep:
     axis: Axis
     summaries: Floats  # one row for each line, in ascending order of place
     is_blurred: Bools | bool = False  # the lines on which rounding swamps the formula
+    ran_out: bool = False  # of nodes
 
     @cached_property
     def nodes(self) -> Floats:
@@ -92,8 +97,9 @@ class Sweep:
     @property
     def is_resolved(self) -> bool:
         """False if the nodes ran out while the trapezoid rule was still far from Simpson's."""
-        roughness = float(np.abs(self.panel_weights @ np.array([1, -0.5, 1])).sum())
-        return roughness < 0.1 and self.average(lines.UNFINISHED) < 2e-3
+        roughness = float(np.abs(self.panel_weights @ _SIMPSON_LESS_TRAPEZOID).sum())
+        # Ripples that were never followed are sampled as if at random, and their errors do not cancel.
+        return roughness < (0.01 if self.ran_out else 0.1) and self.average(lines.UNFINISHED) < 2e-3
 
     @property
     def log_distances(self) -> Floats:
@@ -105,10 +111,15 @@ class Sweep:
         """How many of the first eight moments have died away by the ends of the range."""
         # Each row is the log of what a tenfold range of distance gives to one moment.
         terms = self.summaries[:, lines.LOG_MASS] + np.arange(2, 10)[:, None] * self.log_distances
-        at_ends = terms[:, (np.abs(self.nodes) > 1e9 * self.axis.far) | self.is_blurred].max(
-            axis=1, initial=-math.inf
+        ends, tails = np.abs(self.nodes) > 1e9 * self.axis.far, self.log_distances > math.log(1e4)
+        at_ends, unsure, in_tails = (
+            terms[:, chosen].max(axis=1, initial=-math.inf)
+            for chosen in (ends, self.is_blurred | ends, tails)
         )
-        return int(np.sum(at_ends < terms.max(axis=1) + math.log(2e-4)))
+        top = terms.max(axis=1)
+        # A faint tail that never falls ruins a moment as surely as a strong one.
+        lingers = (at_ends > in_tails + math.log(0.1)) & (at_ends > top - panels.NEGLIGIBLE)
+        return int(np.sum((unsure < top + math.log(2e-4)) & ~lingers))
 
     @property
     def best_point(self) -> Floats:
@@ -153,19 +164,29 @@ def sweep(
     result = Sweep(outer, axis, summaries[np.argsort(summaries[:, lines.PLACE])])
     is_fitted = math.isfinite(axis.scale)
     moments = min(2, result.moments) if is_fitted else 0
+    last_rounds = _LAST_ROUNDS
     for _ in range(0 if _lines_diverge(result) else panels.MAX_HALVINGS):
         nodes, logs = result.nodes, result.summaries[:, lines.LOG_MASS].copy()
         # With no variance to draw nodes into heavy tails, their quantiles need a finer tolerance.
         marks = _marks(nodes, logs, tolerance / 10 if is_fitted and moments < 2 else tolerance)
         if moments:
             marks |= _marks(nodes, logs + moments * result.log_distances, tolerance)
+        if len(nodes) + 2 * marks.sum() > panels.MAX_NODES // len(axes) ** 2:
+            marks, last_rounds = _roughest(result, marks), last_rounds - 1
         places = ((nodes[:-1] + nodes[1:]) / 2)[np.repeat(marks, 2)]
-        if not len(places) or len(nodes) + len(places) > panels.MAX_NODES // len(axes) ** 2:
+        if not len(places) or last_rounds < 0:
             break
         ceiling = float(summaries[:, lines.TOP].max())
         summaries = np.vstack([summaries, _summarise(guide, axes, outer, places, tolerance, shares, ceiling)])
         result = Sweep(outer, axis, summaries[np.argsort(summaries[:, lines.PLACE])])
-    return result
+    return replace(result, ran_out=last_rounds < _LAST_ROUNDS)
+
+
+def _roughest(found: Sweep, marks: Bools) -> Bools:
+    errors = np.abs(found.panel_weights @ _SIMPSON_LESS_TRAPEZOID) * marks
+    chosen = np.zeros_like(marks)
+    chosen[np.argsort(errors)[-_LAST_PANELS:]] = True
+    return chosen & marks
 
 
 def _lines_diverge(first_look: Sweep) -> bool:

@@ -195,3 +195,24 @@ def test_expectations(text, expected):
 def test_missing_expectations(text):
     with pytest.raises(NoAnswer, match="does not exist"):
         exact_expectation(exact_reference(NORMAL), text)
+
+
+def test_endless_ripples_do_not_carry_the_view_away():
+    # Its central 95% ends near 20 / pi.
+    reference = exact_reference(density("(sin(x)/x)^2"))
+    assert reference.log_normalizer == pytest.approx(log(pi), abs=ACCURACY)
+    low, high = reference.view[0]
+    assert -30 < low < -20 / pi
+    assert 20 / pi < high < 30
+
+
+@pytest.mark.parametrize("ripple", ["sin(1e4 x)", "sin(1e4 x)/5"])
+def test_ripples_too_fine_to_follow_give_no_exact_number(ripple):
+    assert not exact_reference(density(f"(1 + {ripple}) exp(-x^2/2)")).is_trusted
+
+
+@pytest.mark.parametrize("formula", ["exp(-x^2) + 1e-6/(1 + x^2)", "(2 + cos(x))/(1 + x^2)"])
+def test_a_faint_or_rippled_cauchy_tail_leaves_no_mean(formula):
+    reference = exact_reference(density(formula))
+    assert reference.is_trusted
+    assert reference.marginals[0].mean is None
