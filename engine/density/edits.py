@@ -86,7 +86,7 @@ def with_data(model: Density, columns: Mapping[str, tuple[float, ...]]) -> Densi
     """Columns are often called x and y. Until a likelihood uses them, variables of those names give way."""
     for axis, variable in enumerate(model.variables):
         if variable.name in columns and not model.log_likelihood.strip():
-            taken = {*columns, *(each.name for each in (*model.variables, *model.parameters))}
+            taken = {*columns, *_names(model)}
             model = rename_variable(
                 model, axis, next((name for name in "abcuvw" if name not in taken), variable.name)
             )
@@ -107,7 +107,7 @@ def rename_variable(model: Density, axis: int, name: str) -> Density:
         raise InputError("The first variable needs a name.")
     renamed = replace(model, variables=tuple(each for each in variables if each.name))
     if old and name and name not in [parameter.name for parameter in model.parameters]:
-        known = [each.name for each in (*model.variables, *model.parameters, *model.data)]
+        known = _names(model)
         formula, likelihood, *estimates = (
             _renamed(text, old, name, known)
             for text in (model.formula, model.log_likelihood, *model.estimates)
@@ -156,6 +156,10 @@ def with_setting(choice: SamplerChoice, name: str, value: float | None) -> Sampl
     """None leaves the setting to its default, or to tuning."""
     others = tuple(pair for pair in choice.settings if pair[0] != name)
     return replace(choice, settings=others if value is None else (*others, (name, value)))
+
+
+def _names(model: Density) -> list[str]:
+    return [each.name for named in (model.variables, model.parameters, model.data) for each in named]
 
 
 def _renamed(text: str, old: str, new: str, known: list[str]) -> str:

@@ -20,6 +20,7 @@ from lilyhop.engine.run.simulation import Snapshot
 from lilyhop.engine.tables import Cell, Table, TableColumn, listed_table
 
 _MOST_TRACES = 4
+_INITIALS = ("hmc", "mala", "nuts")
 _TO_95_PERCENT = 1.96
 _NOTHING_COUNTED = "Nothing has been counted yet."
 _NONE = Cell("–", "muted")
@@ -124,7 +125,7 @@ LINE_VIEWS = {
 class Findings:
     """All that is said in numbers about one run. It takes a few milliseconds to work out."""
 
-    title: str
+    sampler: Cell  # its short name
     verdict: Verdict
     summary: Table
     diagnostics: Table
@@ -144,12 +145,14 @@ def findings(snapshot: DensitySnapshot) -> Findings:
         for each in found
     )
     tables = _summary_table(snapshot, found), _diagnostics_table(snapshot)
-    return Findings(snapshot.sampler.title, verdict(snapshot), *tables, lines, efficiency)
+    name = snapshot.sampler.name
+    short = Cell(name.upper() if name in _INITIALS else name.capitalize(), tip=snapshot.sampler.title)
+    return Findings(short, verdict(snapshot), *tables, lines, efficiency)
 
 
 def comparison_table(runs: Sequence[Findings]) -> Table:
-    rows = [[Cell(run.title.split(" Metropolis")[0], tip=run.title), *run.efficiency] for run in runs]
-    return listed_table("effective draws", ["in all", "a second", "an evaluation"], rows)
+    rows = [[run.sampler, *run.efficiency] for run in runs]
+    return listed_table("effective draws", ["in all", "per s", "per eval."], rows)
 
 
 def data_table(model: Density) -> Table:

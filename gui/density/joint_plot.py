@@ -23,7 +23,6 @@ _DRAWS_FOR_A_HISTOGRAM = 30_000
 # The height of a margin, in peaks of the exact curve. It has few stops, so that it seldom moves.
 _HEADROOMS = (1.2, 1.7, 2.5, 4)
 _ROOM_FOR_A_KEY = 100
-_LOWEST_MARGIN = 72
 
 
 class JointPlot(Plot):
@@ -137,7 +136,7 @@ class JointPlot(Plot):
     def _size_margins(self) -> None:
         size = self._margin if self.reference and len(self.reference.names) == 2 else 0
         # In a low window the picture needs the height more than the margin does.
-        self.plotItem.layout.setRowFixedHeight(0, min(size, max(_LOWEST_MARGIN, self.height() // 6)))
+        self.plotItem.layout.setRowFixedHeight(0, min(size, max(0.7 * size, self.height() // 6)))
         self.plotItem.layout.setColumnFixedWidth(3, size)
 
     def _align_sides(self) -> None:

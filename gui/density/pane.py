@@ -3,8 +3,10 @@
 from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
+from lilyhop.engine.arrays import Floats
 from lilyhop.engine.density.hills import dragged, hill_handles
 from lilyhop.engine.density.model import Hill
+from lilyhop.engine.density.picture import Picture
 from lilyhop.engine.density.reference import Box, Reference
 from lilyhop.gui.density.joint_plot import JointPlot
 from lilyhop.gui.density.overlay import Overlay, to_pixels
@@ -45,6 +47,11 @@ class Pane(JointPlot):
             maxYRange=(top - bottom) * _MOST_ZOOM,
         )
         super().show_target(reference, box)
+
+    def show_backdrop(self, backdrop: Picture | Floats) -> None:
+        super().show_backdrop(backdrop)
+        # Once a layer has been larger than the view, Qt shifts its old pixels into the new picture.
+        self.keep_still_layers()
 
     def zoom_by(self, factor: float) -> None:
         view = self.plotItem.vb

@@ -1,10 +1,11 @@
 """The samplers that run, one or several side by side, and the settings of each."""
 
+import textwrap
 from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QSizePolicy, QWidget
 
 from lilyhop.engine.density.comparison import MAX_COMPARED
 from lilyhop.engine.density.edits import with_setting
@@ -18,6 +19,8 @@ from lilyhop.gui.widgets.basic import button, choice, clear, column, label, plai
 from lilyhop.gui.widgets.fields import NamedSlider
 
 _NEXT_TO_COMPARE = ("gibbs", "hmc", "slice", "metropolis")
+# A check box does not wrap its own text, and a long one would push the column out of view.
+_LETTERS_IN_A_LINE = 28
 
 
 class SamplerBlock(QWidget):
@@ -32,6 +35,7 @@ class SamplerBlock(QWidget):
         self.name = choice("Sampler", {sampler.title: name for name, sampler in SAMPLERS.items()})
         for place, sampler in enumerate(SAMPLERS.values()):
             self.name.setItemData(place, plain_tip(sampler.summary), Qt.ItemDataRole.ToolTipRole)
+        self.name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.name.activated.connect(self._choose)
         self.remove = button(
             "✕", lambda: self.changed.emit(None, False), "quiet", "Take it out of the comparison"
@@ -74,7 +78,7 @@ class SamplerBlock(QWidget):
         if mistakes:
             self._controls.addWidget(label("Make a classic mistake", "muted"))
         for setting in mistakes:
-            box = self.controls[setting.name] = QCheckBox(setting.label)
+            box = self.controls[setting.name] = QCheckBox(textwrap.fill(setting.label, _LETTERS_IN_A_LINE))
             box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
             box.clicked.connect(partial(self._switch, setting, box))
             self._controls.addWidget(box)

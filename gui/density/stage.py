@@ -159,7 +159,7 @@ class Stage(QFrame):
         self._shown, self.reference = [None] * count, None
         for at, (pane, title) in enumerate(zip(self.panes, self._titles, strict=True)):
             # Two pictures side by side would be tall and thin if they took the whole height.
-            parts = (None, title, (pane, 4), None) if count == 2 else (title, (pane, 1))
+            parts = (None, title, (pane, 6), None) if count == 2 else (title, (pane, 1))
             self._grid.addWidget(frame(column(*parts, spacing=0)), *divmod(at, 2))
             title.setVisible(count > 1)
             pane.set_message("Preparing…")

@@ -4,7 +4,7 @@ import time
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QScrollArea
+from PySide6.QtWidgets import QFrame
 
 from lilyhop.engine.density import edits
 from lilyhop.engine.density.model import Density
@@ -22,6 +22,7 @@ from lilyhop.gui.density.formula_editor import FormulaEditor
 from lilyhop.gui.density.hill_tool import HillTool
 from lilyhop.gui.density.pane import Pane
 from lilyhop.gui.density.sampler_panel import SamplerPanel
+from lilyhop.gui.density.sidebar import Sidebar
 from lilyhop.gui.density.stage import Stage
 from lilyhop.gui.density.target_panel import TargetPanel
 from lilyhop.gui.export.figure import Figure
@@ -54,11 +55,8 @@ class DensityWorkspace(Workspace):
             label("Estimate", "heading"), self.estimates, self.estimates.problem, self.estimated, spacing=6
         )
         sections = self.target, _rule(), self.samplers, _rule(), estimate, None
-        side = QScrollArea(widgetResizable=True)
-        side.setMinimumWidth(262)
-        side.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        side.setWidget(frame(column(*sections, spacing=11, margins=(10, 8, 10, 8))))
-        sidebar = frame(column(side, margins=(4, 4, 4, 4)), "card")
+        self.side = Sidebar(frame(column(*sections, spacing=11, margins=(10, 8, 10, 8))))
+        sidebar = frame(column(self.side, margins=(4, 4, 4, 4)), "card")
         self.setLayout(
             column(split(Qt.Orientation.Horizontal, (sidebar, 296), (self.stage, 690), (self.checks, 414)))
         )

@@ -5,7 +5,7 @@ import pytest
 from command import lilyhop
 from PySide6.QtCore import QPoint, QPointF
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QPushButton
+from PySide6.QtWidgets import QApplication, QPushButton, QSlider
 
 from lilyhop.engine.density.edits import TARGET_EXAMPLES, rename_variable, with_data
 from lilyhop.engine.density.hills import hill_handles
@@ -266,3 +266,16 @@ def test_a_new_name_reaches_every_use_of_the_variable(before, after):
 def test_variables_give_way_to_columns_called_x_and_y():
     model = with_data(Density("-x^2 - y^2"), {"x": (1.0,), "y": (2.0,)})
     assert (model.formula, [each.name for each in model.variables]) == ("-a^2 - b^2", ["a", "b"])
+
+
+def test_the_sidebar_fits_its_width_and_the_wheel_changes_nothing_in_it(user):
+    user.push("Compare")
+    side, blocks = user.workspace.side, user.workspace.samplers.blocks
+    user.until(lambda: blocks[1].controls and all(each.isVisible() for each in blocks[1].controls.values()))
+    QApplication.processEvents()
+    assert side.widget().minimumSizeHint().width() <= side.minimumWidth() - side.verticalScrollBar().width()
+    before = user.document
+    for control in (blocks[0].name, blocks[0].findChild(QSlider)):
+        at = QPointF(user.place(control, control.rect().center()))
+        QTest.wheelEvent(user.window.windowHandle(), at, QPoint(0, -120))
+    assert user.document is before
