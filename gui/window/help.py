@@ -28,7 +28,7 @@ def show_about(parent: QWidget) -> None:
 
 def show_shortcuts(parent: QWidget) -> None:
     sections = {title.replace("&", ""): _keys(title) for title in MENUS} | {"Drawing": _DRAWING}
-    stacks = ("Run", "View"), ("File", "Edit"), ("Drawing", "Help")
+    stacks = ("Run", "View"), ("File", "Edit"), ("Drawing",)
     dialog = QDialog(parent)
     dialog.setWindowTitle("Shortcuts")
     sheet = row(
@@ -61,4 +61,5 @@ def _section(title: str, keys: dict[str, str]) -> QLayout:
         grid.addWidget(label(action), line, 0)
         grid.addWidget(label(key, "muted"), line, 1)
     grid.setColumnStretch(0, 1)
+    grid.setColumnMinimumWidth(1, 110)
     return grid
