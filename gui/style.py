@@ -46,8 +46,8 @@ def style_sheet(theme: Theme) -> str:
     QPushButton[role="small"] {{ padding: 3px 9px; }}
     QPushButton[role="quiet"] {{ padding: 3px 7px; border-color: transparent; background: none; }}
     QPushButton[role="quiet"]:hover, QPushButton[role="quiet"]:focus {{ background: {hover}; }}
-    QComboBox {{ padding-right: 22px; }}
-    QComboBox[role="small"] {{ padding: 3px 22px 3px 8px; }}
+    QComboBox {{ padding-right: 2px; }}
+    QComboBox[role="small"] {{ padding: 3px 2px 3px 8px; }}
     QComboBox::drop-down {{ border: none; width: 22px; }}
     QComboBox::down-arrow {{ image: url(icons:chevron.svg); width: 10px; height: 10px; }}
     QLineEdit, QPlainTextEdit {{

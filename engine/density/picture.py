@@ -1,7 +1,8 @@
 """A density in any box, ready to draw: shades and contours for two variables, or a curve for one."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -28,6 +29,29 @@ class Picture:
     box: Box
     shades: Floats  # the density in even cells across the box, from 0 to 1, indexed [x, y]
     contours: tuple[Contour, ...]  # the widest first
+    events: tuple[Floats, ...] = ()  # lines round the regions whose probabilities are being estimated
+
+
+def backdrop(
+    reference: Reference, box: Box | None, layer: Layer, estimates: Sequence[str]
+) -> Picture | Floats:
+    """What lies behind the draws: contours for two variables, or a curve for one."""
+    if len(reference.names) == 2:
+        edges = (line for text in estimates for line in _event_edges(reference, text, box or reference.view))
+        return replace(picture(reference, box, layer), events=tuple(edges))
+    if layer == "posterior" and not reference.is_trusted:
+        return reference.marginals[0].curve
+    return curve(reference, box and box[0], layer)
+
+
+def widened(box: Box, point: Sequence[float]) -> Box:
+    """The box, grown to hold a point if it does not."""
+    spans = list(box)
+    for axis, (at, (low, high)) in enumerate(zip(point, box, strict=False)):
+        if not low <= at <= high:
+            margin = 0.06 * (max(high, at) - min(low, at))
+            spans[axis] = min(low, at - margin), max(high, at + margin)
+    return spans[0], spans[1]
 
 
 def picture(reference: Reference, box: Box | None = None, layer: Layer = "posterior") -> Picture:
@@ -79,6 +103,22 @@ def curve(
         return np.column_stack([places, np.exp(np.minimum(logs - reference.sweeps[0].log_total, 700))])
     heights = np.exp(logs - max(logs.max(), -1e300))
     return np.column_stack([places, heights / (np.trapezoid(heights, places) or 1)])
+
+
+def _event_edges(reference: Reference, text: str, box: Box) -> list[Floats]:
+    """None unless the formula takes just two values, as a comparison does."""
+    from contourpy import contour_generator
+
+    target = reference.target
+    program = target.bind(target.expression.estimate(target.read_estimate(text)))
+    across, up = (np.linspace(*span, int(np.clip(math.sqrt(3e8 / program.cost), 32, 600))) for span in box)
+    values = program(across[None, :], up[:, None])
+    inside = values == values.max()
+    if inside.all() or not (inside | (values == values.min())).all():
+        return []
+    lines = contour_generator(across, up, inside.astype(float), line_type="Separate").lines(0.5)
+    # Every fourth point, which smooths the grid's steps.
+    return [np.vstack([line[:-1:4], line[-1:]]) for line in (np.asarray(each, float) for each in lines[:200])]
 
 
 def _program(reference: Reference, layer: Layer) -> Program:

@@ -61,7 +61,7 @@ def trace_lines(snapshot: DensitySnapshot) -> list[Lines]:
     return [
         Lines(
             tuple(Series(at, chain, number, "thin") for number, chain in enumerate(chains[:_MOST_TRACES])),
-            "step (burn-in is shaded)" if name == snapshot.names[-1] else "",
+            "step" + " (burn-in is shaded)" * bool(snapshot.burn_in) if name == snapshot.names[-1] else "",
             name,
             x_range=span,
             shaded=(span[0], 0) if snapshot.burn_in else None,

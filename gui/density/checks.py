@@ -28,13 +28,14 @@ class PlotStack(QWidget):
         self.setLayout(column(*((plot, 1) for plot in self.plots), spacing=0))
         for plot in self.plots:
             plot.setMinimumHeight(70)
-            plot.y_axis.setWidth(58)
 
     def show_lines(self, contents: Sequence[Lines], only: int | None = None) -> None:
         for place, plot in enumerate(self.plots):
             plot.setVisible(place < len(contents))
             if place < len(contents) and only in (None, place):
                 plot.show_lines(contents[place])
+                # One width lines the plots up, unless the numbers are too long for it.
+                plot.y_axis.setWidth(58 if max(map(abs, plot.viewRange()[1])) < 1e4 else None)
 
 
 class Checks(QWidget):

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from lilyhop.engine.density.picture import Layer
+from lilyhop.engine.density.picture import Layer, backdrop
 from lilyhop.engine.density.reference import Box
 from lilyhop.engine.density.snapshot import DensitySnapshot
 from lilyhop.engine.density.views import LINE_VIEWS, LineView, runs_of
@@ -14,7 +14,6 @@ from lilyhop.engine.files.writing.histograms import histogram_table
 from lilyhop.engine.run.simulation import Snapshot
 from lilyhop.gui.density.checks import PlotStack
 from lilyhop.gui.density.joint_plot import JointPlot
-from lilyhop.gui.density.stage import backdrop
 from lilyhop.gui.export.figure import Figure
 from lilyhop.gui.theme import Theme
 
@@ -50,7 +49,7 @@ def _joint(
 ) -> QWidget:
     plot = JointPlot(theme)
     plot.show_target(run.reference, box)
-    plot.show_backdrop(backdrop(run.reference, box, layer))
+    plot.show_backdrop(backdrop(run.reference, box, layer, run.estimates))
     plot.show_run(run, explained=explained, as_points=as_points)
     return plot
 

@@ -25,11 +25,15 @@ class Contours(pg.GraphicsObject):  # type: ignore[misc]
         self._theme = theme
         self._area = QRectF()
         self._paths: list[QPainterPath] = []
+        self._events = QPainterPath()
         self._filled = True
 
     def show_picture(self, picture: Picture | None) -> None:
         self.prepareGeometryChange()
         self._area, self._paths = rectangle(picture.box) if picture else QRectF(), []
+        self._events = QPainterPath()
+        for line in picture.events if picture else ():
+            self._events.addPath(pg.arrayToQPath(line[:, 0], line[:, 1]))
         for contour in picture.contours if picture else ():
             self._paths.append(QPainterPath())
             for loop in contour.loops:
@@ -55,6 +59,9 @@ class Contours(pg.GraphicsObject):  # type: ignore[misc]
             shade = theme.tint(theme.accent, 0.28 * depth / max(len(self._paths), 2))
             painter.setBrush(shade if self._filled else Qt.BrushStyle.NoBrush)
             painter.drawPath(path)
+        painter.setPen(pg.mkPen(theme.ink, width=1.5, style=Qt.PenStyle.DashLine))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawPath(self._events)
 
 
 class Histogram:

@@ -9,27 +9,16 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QFrame, QGridLayout
 
 from lilyhop.engine.arrays import Floats
 from lilyhop.engine.density.model import Density
-from lilyhop.engine.density.picture import Layer, Picture, curve, picture
+from lilyhop.engine.density.picture import Layer, Picture, backdrop, widened
 from lilyhop.engine.density.reference import Box, Reference
 from lilyhop.engine.density.snapshot import DensitySnapshot
 from lilyhop.engine.density.views import layer_text, outside_text
-from lilyhop.engine.run.job import Progress
 from lilyhop.gui.background import Latest, describe
 from lilyhop.gui.density.pane import Pane
 from lilyhop.gui.theme import Theme
 from lilyhop.gui.widgets.basic import OneLine, button, clear, column, frame, row, with_role
 from lilyhop.gui.widgets.cards import Caption
 from lilyhop.gui.workspace import EXPLAINED_SPEED
-
-
-def backdrop(
-    reference: Reference, box: Box | None, layer: Layer, _: Progress | None = None
-) -> Picture | Floats:
-    if len(reference.names) == 2:
-        return picture(reference, box, layer)
-    if layer == "posterior" and not reference.is_trusted:
-        return reference.marginals[0].curve
-    return curve(reference, box and box[0], layer)
 
 
 def _subject(reference: Reference) -> tuple[object, ...]:
@@ -53,6 +42,9 @@ class Stage(QFrame):
         self._titles: list[OneLine] = []
         self._drawing = Latest(self)
         self._turn = 0
+        self._estimates: tuple[str, ...] = ()
+        self._start: tuple[float, ...] | None = None
+        self._start_is_new = False
         self._shown: list[tuple[DensitySnapshot, bool, bool] | None] = []
         self.hint, self._outside = OneLine(role="muted"), OneLine(role="muted")
         self._outside.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
@@ -81,6 +73,8 @@ class Stage(QFrame):
     def show_model(self, model: Density, titles: Sequence[str]) -> None:
         self.caption.setFixedHeight(self._caption_height)
         self._spread.setVisible(model.start is not None)
+        self._start_is_new |= model.start != self._start
+        self._start = model.start
         self.layer.setVisible(bool(model.log_likelihood))
         if not model.log_likelihood:
             self.layer.setCurrentIndex(0)
@@ -98,11 +92,19 @@ class Stage(QFrame):
                 self.box = None
             for pane in self.panes:
                 pane.show_target(reference, self.box)
+            self._estimates = ()  # they may not suit the new target; its run brings them
             self._draw_backdrop()
 
     def show_runs(self, runs: Sequence[DensitySnapshot], focus: int, *, explained: bool) -> bool:
         """Returns whether a picture has still to catch up. A fast run redraws one picture a frame."""
         self.show_target(runs[0].reference)
+        if runs[0].estimates != self._estimates:
+            self._estimates = runs[0].estimates
+            self._draw_backdrop()
+        if self._start_is_new:
+            self._start_is_new, box = False, self.box or runs[0].reference.view
+            if self._start and (wider := widened(box, self._start)) != box:
+                self.look_at(wider)
         wanted = [(run, explained, self.as_points.isChecked()) for run in runs]
         behind = [
             at for at in range(len(runs)) if self._shown[at] != wanted[at] or not self.panes[at].snapshot
@@ -180,5 +182,5 @@ class Stage(QFrame):
                 pane.show_backdrop(drawn)
             self._outside.setText(layer_text(reference, layer) or outside_text(reference, self.box))
 
-        work = partial(backdrop, reference, self.box, layer)
-        self._drawing.request(work, show, lambda error: self._outside.setText(describe(error)))
+        work = partial(backdrop, reference, self.box, layer, self._estimates)
+        self._drawing.request(lambda _: work(), show, lambda error: self._outside.setText(describe(error)))

@@ -19,10 +19,14 @@ _LEGEND_HEIGHT = 22
 _UNITS = ((1e12, " T"), (1e9, " G"), (1e6, " M"))
 
 
-def tick_text(value: float) -> str:
-    if 1e6 <= abs(value) < 1e15:
-        return next(f"{value / size:.8g}{unit}" for size, unit in _UNITS if abs(value) >= size)
-    return f"{value:,.10g}".replace("e-0", "e-").replace("-", "−")
+def tick_text(value: float, spacing: float) -> str:
+    """With the digits that tell it from its neighbours."""
+    digits = min(15, max(1, 2 + math.floor(math.log10(abs(value) / spacing)))) if value else 1
+    if 1e6 <= abs(value) < 1e15 and digits <= 4:
+        text = next(f"{value / size:.4g}{unit}" for size, unit in _UNITS if abs(value) >= size)
+    else:
+        text = f"{float(f'{value:.{digits}g}'):,.15g}"
+    return text.replace("e-0", "e-").replace("-", "−")
 
 
 class Axis(pg.AxisItem):  # type: ignore[misc]
@@ -51,7 +55,10 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
 
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
         low, high = sorted((low, high))
-        pixels = min(max(size / 7, 19), 44) if self.orientation == "left" else 58
+        if not 0 < high - low < math.inf:
+            return []
+        longest = 0 if self.decades else len(tick_text(max(-low, high), high - low))
+        pixels = min(max(size / 7, 19), 44) if self.orientation == "left" else max(58, 6.3 * longest + 10)
         least = (high - low) * pixels / max(size, 1)
         if not 0 < least < math.inf:
             return []
@@ -63,7 +70,9 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         return [(spacing, [spacing * count for count in range(first, last + 1)])]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
-        return [tick_text(10.0**value if self.decades else value) for value in values]
+        return [
+            tick_text(*(10.0**value,) * 2) if self.decades else tick_text(value, spacing) for value in values
+        ]
 
 
 class Plot(pg.PlotWidget):  # type: ignore[misc]

@@ -10,7 +10,9 @@ from PySide6.QtWidgets import QApplication, QPushButton, QSlider
 from lilyhop.engine.density.edits import TARGET_EXAMPLES, rename_variable, with_data
 from lilyhop.engine.density.hills import hill_handles
 from lilyhop.engine.density.model import Density
+from lilyhop.engine.density.picture import backdrop
 from lilyhop.engine.files.examples import examples
+from lilyhop.gui.plots.plot import tick_text
 
 
 @pytest.fixture
@@ -169,6 +171,32 @@ def test_an_estimate_stands_beside_its_exact_value(user):
     found = findings(user, 100_000)
     assert [line.split("exact ")[1] for line in found.estimates] == ["0.1587", "3"]
     assert found.verdict.level == "good"
+
+
+def test_the_region_of_an_estimate_is_outlined(start):
+    user = start("darts")
+    run = shown(user)
+    (circle,) = backdrop(run.reference, None, "posterior", (*run.estimates, "x*y")).events
+    assert np.hypot(*circle.T) == pytest.approx(1, abs=0.01)
+
+
+def test_the_view_holds_a_far_start(start):
+    user = start("bad-start")
+    shown(user)
+    assert all(low < -2 < 15 < high for low, high in pane(user).box)
+
+
+@pytest.mark.parametrize(
+    ("value", "spacing", "text"),
+    [
+        (1e6 + 0.002, 0.002, "1,000,000.002"),
+        (2.5e6, 5e5, "2.5 M"),
+        (-0.1 * 3, 0.1, "−0.3"),
+        (1e-7, 1e-7, "1e−7"),
+    ],
+)
+def test_a_tick_has_the_digits_that_tell_it_from_its_neighbours(value, spacing, text):
+    assert tick_text(value, spacing) == text
 
 
 def test_a_setting_is_set_and_given_back_to_tuning(user):
