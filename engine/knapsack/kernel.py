@@ -23,6 +23,7 @@ LOGGED = 6
 
 _REACHES = 1024
 _BLOCK = 256
+_FEW_MOVES = 8  # in a block
 _DRAW = 2**32 - 1
 _CELL_BITS = 10
 # A move is accepted if its loss over the temperature is below -log(u). These bracket that by u's first bits.
@@ -71,7 +72,7 @@ def search_steps(
     picks = np.zeros((3, _BLOCK), dtype=np.int32)
     log = np.zeros((LOGGED, _BLOCK), dtype=np.int64)
     bins = np.zeros(_BLOCK, dtype=np.uint64)
-    count = 1
+    count, restless = 1, True
     for chain in range(len(totals) - 1, -1, -1):
         sack, total, own_reaches = sacks[chain], totals[chain], reaches[chain % len(reaches)]
         # Only `_move` has to wait for the step before, so all else is done for a block at a time.
@@ -80,13 +81,14 @@ def search_steps(
             for step in range(count):
                 words[step] = next_word(streams, _at(chain))  # type: ignore[arg-type]
             _propose(len(values) - 1, own_reaches, count, words, picks)
-            best_before = total[BEST]
+            best_before, moves_before = total[BEST], total[ACCEPTED]
             _move(
                 values,
                 weights,
                 capacity,
                 reaches.size > 0,
                 coldness,
+                restless,
                 count,
                 words,
                 picks,
@@ -95,12 +97,15 @@ def search_steps(
                 sack,
                 log,
             )
+            restless = total[ACCEPTED] - moves_before > _FEW_MOVES
             if total[BEST] > best_before:
                 _keep_best(sack, bests[chain], log, count)
-            for step in range(count):
+            # A cold chain sits still for whole blocks, and adding to one bin step by step is slow.
+            binned, each = (count, 1) if total[ACCEPTED] > moves_before else (1, count)
+            for step in range(binned):
                 bins[step] = np.int64((log[VALUE, step] + 0.5) * bins_per_value)
-            for step in range(count):
-                visits[bins[step]] += 1
+            for step in range(binned):
+                visits[bins[step]] += each
             for step in range(count if len(draws) else 0):
                 for entry in range(LOGGED):
                     draws[first + step, chain, entry] = log[entry, step]
@@ -133,6 +138,7 @@ def _move(
     capacity: int,
     may_swap: bool,
     coldness: float,
+    restless: bool,
     count: int,
     words: Ints,
     picks: Picks,
@@ -141,7 +147,10 @@ def _move(
     sack: Flags,
     log: Ints,
 ) -> None:
-    """Outcomes are hard to foresee, so they are applied with `masks` and not branched on."""
+    """Outcomes are hard to foresee, so they are applied with `masks` and not branched on.
+
+    The exception is a chain that is not `restless`: it refuses nearly every move, and need not wait to see.
+    """
     nothing = len(values) - 1
     value, weight, best, moves = total[VALUE], total[WEIGHT], total[BEST], total[ACCEPTED]
     for step in range(count):
@@ -162,10 +171,11 @@ def _move(
             willing = _uniform(words[step]) < math.exp(-loss)
         mask = masks[_at(willing & (weight + load <= capacity))]
         accepted = mask & 1
-        value, weight = value + (gain & mask), weight + (load & mask)
-        best, moves = max(best, value), moves + accepted
-        sack[_at(neighbour)] = inside ^ swaps ^ accepted & swaps
-        sack[_at(item)] = inside ^ accepted
+        if restless or accepted:
+            value, weight = value + (gain & mask), weight + (load & mask)
+            best, moves = max(best, value), moves + accepted
+            sack[_at(neighbour)] = inside ^ swaps ^ accepted & swaps
+            sack[_at(item)] = inside ^ accepted
         log[VALUE, step], log[WEIGHT, step], log[BEST, step] = value, weight, best
         log[ACCEPTED, step], log[ENTERING, step], log[LEAVING, step] = accepted, entering, leaving
     total[VALUE], total[WEIGHT], total[BEST], total[ACCEPTED] = value, weight, best, moves
