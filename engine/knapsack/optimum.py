@@ -35,29 +35,36 @@ class Optimum:
 def greedy(problem: Problem) -> Choice:
     """By value per weight, passing over what no longer fits."""
     taken, room = np.zeros(problem.size, dtype=bool), problem.capacity
-    for item in _by_value_per_weight(problem):
+    for item in _by_value_per_weight(problem, problem.weights):
         if (weight := int(problem.weights[item])) <= room:
             taken[item], room = True, room - weight
     return problem.choice(taken)
 
 
 def optimum(problem: Problem, progress: Progress = no_progress) -> Optimum:
-    order = np.array(_by_value_per_weight(problem), dtype=np.int64)
+    """Only weights rounded down give a true bound, and only weights rounded up a choice sure to fit."""
+    hopeful = _solve(problem, problem.weights_rounded_down, progress)
+    if hopeful.choice.weight <= problem.exact_capacity:
+        return hopeful
+    choice = _solve(problem, problem.weights, progress).choice
+    return Optimum(choice, max(hopeful.bound, choice.value))
+
+
+def _solve(problem: Problem, weights: Ints, progress: Progress) -> Optimum:
+    order = np.array(_by_value_per_weight(problem, weights), dtype=np.int64)
     taken = np.zeros(problem.size, dtype=bool)
     # What weighs nothing is always taken.
     taken[order] = True
-    order = order[problem.weights[order] > 0]
+    order = order[weights[order] > 0]
     gap = 0
-    if sum(problem.weights[order].tolist()) > problem.capacity:
-        taken[order], gap = _Core(problem.values[order], problem.weights[order], problem.capacity).solve(
-            progress
-        )
+    if sum(weights[order].tolist()) > problem.capacity:
+        taken[order], gap = _Core(problem.values[order], weights[order], problem.capacity).solve(progress)
     choice = problem.choice(taken)
     return Optimum(choice, choice.value + gap * problem.value_unit)
 
 
-def _by_value_per_weight(problem: Problem) -> list[int]:
-    values, weights = problem.values.tolist(), problem.weights.tolist()
+def _by_value_per_weight(problem: Problem, whole_weights: Ints) -> list[int]:
+    values, weights = problem.values.tolist(), whole_weights.tolist()
     useful = np.flatnonzero(problem.fits & (problem.values > 0)).tolist()
     # Two different ratios of 62-bit numbers differ by more than 2^-124.
     return sorted(useful, key=lambda item: (weights[item] << 128) // values[item])

@@ -57,6 +57,14 @@ class Problem:
             return np.where(weights > 0, 2.0, 0.0)
         return weights / float(self.exact_capacity)
 
+    @cached_property
+    def weights_rounded_down(self) -> Ints:
+        """Every choice that truly fits also fits by these."""
+        weights = self.weights.copy()
+        for item in np.flatnonzero(self.fits).tolist() if self.notes else ():
+            weights[item] = self.exact_weights[item] // self.weight_unit
+        return weights
+
     def choice(self, taken: Bools) -> Choice:
         """With the totals of the typed numbers themselves."""
         if not self.notes:

@@ -95,6 +95,21 @@ def test_too_many_digits_never_overfill_the_sack():
     assert "rounded up" in problem.notes[0]
 
 
+def test_rounded_weights_hide_no_choice_that_fits():
+    heavy = 10**21
+    model = knapsack(2 * heavy + 3, (1, heavy + 1), (2, heavy + 2), ("0.001", heavy // 7))
+    found = optimum(resolve(model))
+    assert found.choice.value == found.bound == max(every_choice(model).values()) == 3
+
+
+def test_a_choice_that_rounding_cannot_judge_stays_within_the_bound():
+    heavy = 10**21
+    model = knapsack(2 * heavy + 3, (1, heavy + 1), (2, heavy + 2), (3, heavy + 3))
+    found = optimum(resolve(model))
+    assert found.choice.weight <= 2 * heavy + 3
+    assert found.choice.value <= max(every_choice(model).values()) <= found.bound
+
+
 def test_greedy_passes_over_what_no_longer_fits():
     assert greedy(resolve(knapsack(10, (60, 6), (45, 5), (8, 4), (3, 0)))).value == 71
 
