@@ -20,7 +20,7 @@ def whole_chain(problem: Problem, schedule: Schedule, title: str) -> Document:
     choices = sorted(feasible_choices(problem)[0].tolist(), key=lambda bits: (bits.bit_count(), bits))
     weighs_value = schedule.way != "walk"
     arrows = [arrow for bits in choices for arrow in _arrows(problem, bits, choices, weighs_value)]
-    names = _names(problem, choices)
+    labels, names = _names(problem, choices)
     positions = _positions(choices)
     states = tuple(State(bits, names[place], positions[bits]) for place, bits in enumerate(choices))
     temperature = (
@@ -37,6 +37,10 @@ def whole_chain(problem: Problem, schedule: Schedule, title: str) -> Document:
     )
     if schedule.anneals:
         note += " Annealing lowers T as it goes, and also swaps items, which is not drawn here."
+    if labels != problem.names:
+        note += "\n" + " · ".join(
+            f"{label}: {name}" for label, name in zip(labels, problem.names, strict=True)
+        )
     model = DrawnChain(states=states, arrows=tuple(arrows), parameters=(slider,) * has_slider)
     return Document(title=f"{title}: the whole chain", note=note, model=model, run=RunSettings(chains=1))
 
@@ -55,17 +59,20 @@ def _arrows(problem: Problem, bits: int, choices: list[int], weighs_value: bool)
     return arrows + [Arrow(bits, bits)] * may_stay
 
 
-def _names(problem: Problem, choices: list[int]) -> list[str]:
-    """By the items' names, or else their initials, if those are short and tell them apart; or by number."""
-    numbers = [str(item + 1) for item in range(problem.size)]
-    for labels in (problem.names, [name[0] for name in problem.names], numbers):
+def _names(problem: Problem, choices: list[int]) -> tuple[tuple[str, ...], list[str]]:
+    """Labels for the items, and the states' names from them: the first kind that is short and unambiguous."""
+    numbers = tuple(str(item + 1) for item in range(problem.size))
+    initials = tuple(name[0].upper() for name in problem.names)
+    # A name that begins with a sign or a digit has no initial that would be recognised.
+    kinds = [problem.names, *[initials] * all(map(str.isalpha, initials)), numbers]
+    for labels in kinds:
         names = [
             " + ".join(label for item, label in enumerate(labels) if bits >> item & 1) or "Empty"
             for bits in choices
         ]
         if len(set(names)) == len(names) and max(map(len, names)) <= _LONGEST_STATE_NAME:
-            return names
-    return [name.replace(" ", "") for name in names]
+            return labels, names
+    return numbers, [name.replace(" ", "") for name in names]
 
 
 def _positions(choices: list[int]) -> dict[int, tuple[float, float]]:

@@ -10,6 +10,7 @@ from lilyhop.engine.chain.model_report import analyze_model
 from lilyhop.engine.errors import InputError
 from lilyhop.engine.knapsack.explain import explain_step, is_overweight
 from lilyhop.engine.knapsack.generate import KINDS, random_knapsack
+from lilyhop.engine.knapsack.model import Item, Knapsack
 from lilyhop.engine.knapsack.moves import STAGES, WAYS
 from lilyhop.engine.knapsack.optimum import optimum
 from lilyhop.engine.knapsack.problem import resolve
@@ -167,3 +168,20 @@ def test_awkward_sacks_are_solved_and_plotted(model, way):
 def test_too_many_chains_for_the_memory_are_refused():
     with pytest.raises(InputError, match="50,000 chains"):
         search(random_knapsack(1000, next(iter(KINDS)), 1), chains=100_000)
+
+
+@pytest.mark.parametrize(
+    ("names", "last_state", "key"),
+    [
+        (("Map", "Pen"), "Map + Pen", "uniform."),
+        (("Laptop", "iPad", "Tablet"), "L + I + T", "\nL: Laptop · I: iPad · T: Tablet"),
+        (("Tent pegs", "Tent poles"), "1 + 2", "\n1: Tent pegs · 2: Tent poles"),
+        (("2 blankets", "1 lantern"), "1 + 2", "\n1: 2 blankets · 2: 1 lantern"),
+    ],
+)
+def test_the_whole_chain_says_what_its_short_names_stand_for(names, last_state, key):
+    model = Knapsack(items=tuple(Item(name=name, value="1", weight="1") for name in names), capacity="9")
+    snapshot = search(model, "walk").snapshot()
+    document = whole_chain(snapshot.problem, snapshot.schedule, "Bag")
+    assert document.model.states[-1].name == last_state
+    assert document.note.endswith(key)
