@@ -10,6 +10,8 @@ from lilyhop.engine.knapsack.model import MAX_ITEMS, Item, Knapsack
 from lilyhop.engine.knapsack.problem import read_amount
 from lilyhop.engine.tables import Cell, Table, TableColumn
 
+_AMOUNTS = "value", "weight"
+
 
 def set_text(model: Knapsack, row: int, key: str, text: str) -> Knapsack:
     """The row after the last makes a new item, and a row that is emptied goes."""
@@ -19,6 +21,16 @@ def set_text(model: Knapsack, row: int, key: str, text: str) -> Knapsack:
 
 def remove_items(model: Knapsack, rows: Collection[int]) -> Knapsack:
     return replace(model, items=tuple(item for row, item in enumerate(model.items) if row not in rows))
+
+
+def item_list(model: Knapsack) -> Table:
+    """The items alone, as they are exported: it reads back as the same table."""
+
+    def amount(key: str, row: int) -> Cell:
+        return Cell(typed := getattr(model.items[row], key), typed=typed)
+
+    columns = [TableColumn(key, partial(amount, key)) for key in _AMOUNTS]
+    return Table(len(model.items), lambda row: Cell(model.name_of(row)), columns, "name")
 
 
 def items_table(model: Knapsack) -> Table:
@@ -45,6 +57,6 @@ def items_table(model: Knapsack) -> Table:
 
     columns = [
         TableColumn("name", name, words=True, key="name"),
-        *(TableColumn(key, partial(amount, key), key=key) for key in ("value", "weight")),
+        *(TableColumn(key, partial(amount, key), key=key) for key in _AMOUNTS),
     ]
     return Table(min(len(model.items) + 1, MAX_ITEMS), number, columns)

@@ -10,6 +10,8 @@ from lilyhop.engine.errors import InputError, NoAnswer
 from lilyhop.engine.files.document import Document
 from lilyhop.engine.files.writing.answers import TOPICS, reply_to, walked_matrix
 from lilyhop.engine.files.writing.results import one_table
+from lilyhop.engine.knapsack.edits import item_list
+from lilyhop.engine.knapsack.model import Knapsack
 from lilyhop.engine.plots import Bars, Lines
 from lilyhop.engine.tables import Table
 from lilyhop.gui.cli.qt import start_qt
@@ -55,6 +57,8 @@ def numbers_named(document: Document, view: str, steps: int | None) -> Exhibit |
             # Tables of what was typed come before the tables of what follows from it.
             chosen = next((each for each in reversed(exhibits) if isinstance(each, Table)), exhibits[0])
             return _filled(chosen) if isinstance(chosen, Lines) else chosen
+    elif view == "items" and isinstance(model, Knapsack):
+        return item_list(model)
     elif view == "exact":
         return one_table(analysis(document, None).collect())
     start_qt(offscreen=True)
@@ -93,8 +97,9 @@ def _of_a_run(document: Document, view: str | None) -> "Figure":
         names := [*document_figures(document, start_run(document).snapshot())]
     ):
         more = [*_OF_THE_CHAIN, *TOPICS] if isinstance(document.model, ChainModel) else ["exact"]
+        more += ["items"] * isinstance(document.model, Knapsack)
         known = ", ".join(dict.fromkeys([*names, *more, "results", "draws"]))
-        if view in ("exact", "results") and view in known:
+        if view in ("exact", "items", "results") and view in (*more, "results"):
             raise InputError(f"The view {view} is a table. Write it as .csv, .xlsx or .tex.")
         raise InputError(f'There is no view "{view}". The views are {known}.')
     figures = document_figures(document, simulate(with_an_end(document)))

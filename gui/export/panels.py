@@ -21,6 +21,12 @@ class Offer:
     numbers: Callable[[], Table] | None = None
 
 
+class FormTable(TableView):
+    """A table that also shows prompts for what to type, which are no part of its numbers."""
+
+    contents: Table
+
+
 def offer_at(widget: QWidget | None, figures: Mapping[str, Figure]) -> Offer | None:
     for panel in _outwards(widget):
         for figure in figures.values():
@@ -38,8 +44,9 @@ def tables_in_view(workspace: QWidget) -> list[Offer]:
 
 def _own_offer(panel: QWidget) -> Offer | None:
     """It holds what the panel shows at this moment, however the run goes on."""
-    if isinstance(panel, TableView) and (table := panel.table).rows:
-        return Offer(panel.accessibleName(), numbers=lambda: table)
+    if isinstance(panel, TableView):
+        table = panel.contents if isinstance(panel, FormTable) else panel.table
+        return Offer(panel.accessibleName(), numbers=lambda: table) if table.rows else None
     if (shown := shown_in(panel)) is not None:
         if isinstance(shown, Lines) and not shown.x_label:
             shown = replace(shown, x_label=_shared_x_label(panel))

@@ -14,13 +14,13 @@ from lilyhop.engine.knapsack.problem import read_amount
 from lilyhop.engine.knapsack.reading import read_items
 from lilyhop.engine.numbers import count_text
 from lilyhop.gui.background import Latest, describe
+from lilyhop.gui.export.panels import FormTable
 from lilyhop.gui.knapsack.generate_dialog import GenerateDialog
 from lilyhop.gui.open_document import OpenDocument
 from lilyhop.gui.theme import Theme
 from lilyhop.gui.widgets.basic import button, column, label, row, with_role
 from lilyhop.gui.widgets.fields import Field
 from lilyhop.gui.widgets.file_dialogs import ask_for_file
-from lilyhop.gui.widgets.table import TableView
 
 
 class ItemsPanel(QWidget):
@@ -33,7 +33,8 @@ class ItemsPanel(QWidget):
         self.reading = Latest(self)
         self._heading = label(role="heading")
         self.capacity = Field("Capacity", self._set_capacity, 96)
-        self.table = TableView(theme, "Items", 58)
+        self.table = FormTable(theme, "Items", 58)
+        self.table.contents = edits.item_list(self._model)
         self.table.edited.connect(self._set_cell)
         self.table.selectionModel().selectionChanged.connect(self._offer_removal)
         self._remove = button("Remove", self.remove_selected, "small", "Remove the selected rows")
@@ -57,6 +58,7 @@ class ItemsPanel(QWidget):
             with_role(self.capacity, "invalid" if model.items else "")
         else:
             with_role(self.capacity, "")
+        self.table.contents = edits.item_list(model)
         self.table.show_table(edits.items_table(model))
         self.table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self._offer_removal()

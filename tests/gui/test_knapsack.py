@@ -3,8 +3,10 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication
 
+from lilyhop.engine.files.writing.tables import pasted_text
 from lilyhop.engine.knapsack.model import Item
 from lilyhop.gui.export.figure import built, numbers_behind
+from lilyhop.gui.export.panels import offer_at
 
 
 def cell(user, row, column):
@@ -133,3 +135,9 @@ def test_every_figure_is_drawn(start):
             widget.resize(*figure.size)
             image = widget.grab().toImage()
             assert len({image.pixel(x, y) for x in range(0, 600, 3) for y in range(0, 390, 3)}) > 10
+
+
+def test_the_exported_items_leave_out_the_row_for_a_new_one(start):
+    user = start("greedy-fails")
+    numbers = offer_at(user.workspace.items.table, {}).numbers()
+    assert pasted_text(numbers) == "name\tvalue\tweight\nLaptop\t156\t52\niPad\t100\t50\nTablet\t98\t49\n"

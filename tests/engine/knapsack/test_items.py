@@ -101,3 +101,9 @@ def test_a_saved_document_keeps_the_way_to_move(items, tmp_path):
 )
 def test_bad_options_are_refused(items, options, words):
     assert words in refusal(f"run --steps 10 {options}", items)
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
+def test_exported_items_read_back(suffix, tmp_path):
+    lilyhop("export", "greedy-fails", str(out := tmp_path / f"out{suffix}"), "--view", "items")
+    assert read(out) == ([("Laptop", "156", "52"), ("iPad", "100", "50"), ("Tablet", "98", "49")], "")
