@@ -9,7 +9,8 @@ from PySide6.QtCore import QMimeData, QObject, QPoint, Qt
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QDialog, QMenu, QWidget
 
-from lilyhop.engine.chain.model import ChainModel
+from lilyhop.engine.chain.model import ChainModel, DrawnChain
+from lilyhop.engine.chain.resolve import faults
 from lilyhop.engine.errors import InputError
 from lilyhop.engine.files.writing.chains import CHAIN_FORMATS, write_chain
 from lilyhop.engine.files.writing.latex import latex_table, write_latex
@@ -82,8 +83,7 @@ class Exporting(QObject):
         if isinstance(model := window.opened.document.model, ChainModel):
             formats = menu.addMenu("The chain")
             for suffix, kind in CHAIN_FORMATS.items():
-                ask = partial(self._write, "chain", kind, suffix, partial(write_chain, model))
-                formats.addAction(f"{kind}…", ask)
+                formats.addAction(f"{kind}…", partial(self._chain, model, suffix))
         runs = window.opened.runner.status.snapshot is not None
         menu.addAction("Draws…", self._draws)
         menu.addAction("Animation as GIF…", partial(self._animation, figures)).setEnabled(
@@ -152,6 +152,13 @@ class Exporting(QObject):
             lambda path, progress: write_table(numbers(), path, progress),
         )
 
+    def _chain(self, model: ChainModel, suffix: str) -> None:
+        """An unfinished chain is refused before a file's name is asked for."""
+        if isinstance(model, DrawnChain) and (fault := next(faults(model), None)):
+            self._failed(InputError(fault.message))
+        else:
+            self._write("chain", CHAIN_FORMATS[suffix], suffix, partial(write_chain, model))
+
     def _draws(self) -> None:
         from lilyhop.engine.files.writing.draws import DRAW_FORMATS, write_draws
         from lilyhop.gui.export.draws_dialog import DrawsDialog
@@ -189,6 +196,9 @@ class Exporting(QObject):
 
         opened = self._window.opened
         document, title, snapshot = opened.document, opened.title, opened.runner.status.snapshot
+        if snapshot is None and (error := opened.runner.status.error):
+            self._failed(error)
+            return
 
         def write(path: Path, progress: Progress) -> None:
             moment = snapshot or start_run(document).snapshot()

@@ -171,7 +171,8 @@ def test_the_chain_an_animation_and_the_report_come_from_the_menu(start, tmp_pat
 
 def test_an_unfinished_chain_is_drawn_but_not_written_as_a_chain(start, tmp_path):
     user = start(new_document(drawn([["0.5", "0.7"], ["1", None]])))
-    begin_export(user, "The chain > JSON…", tmp_path / "a.json")
-    user.until(lambda: "sum to 1.2" in user.notice)
-    assert not (tmp_path / "a.json").exists()
+    user.until(lambda: user.window.opened.runner.status.error)
+    for route in ("The chain > JSON…", "Report as HTML…"):
+        begin_export(user, route)
+        assert "sum to 1.2" in user.notice
     export(user, "The drawing > Export the figure…", accept, tmp_path / "a.png")
