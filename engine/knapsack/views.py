@@ -24,7 +24,7 @@ def value_lines(scene: Scene) -> Lines:
     frame = _over_steps(scene.snapshot)
     across = np.array(frame.x_range)
     series = [Series(steps, chains[0], 0, "thin", "chain 1" if scene.snapshot.chains > 1 else "now")]
-    series.append(Series(steps, best, 2, "line", "best so far"))
+    series.append(Series(steps, best, 2, "line", "best"))
     if scene.quick:
         level = np.full(2, float(scene.quick.greedy.value))
         series.append(Series(across, level, _GREEDY_COLOUR, "dashed", "greedy"))
