@@ -39,10 +39,3 @@ class Chain:
         shares = np.zeros(self.size)
         shares[list(self.start)] = [float(share) for share in self.start.values()]
         return shares
-
-    def moves_like(self, other: "Chain") -> bool:
-        """Whether the two give the same walks and answers, names aside."""
-        if self.size != other.size or self.start != other.start or self.exact != other.exact:
-            return False
-        parts = ("indptr", "indices", "data")
-        return all(np.array_equal(getattr(self.matrix, part), getattr(other.matrix, part)) for part in parts)

@@ -13,6 +13,8 @@ from lilyhop.engine.errors import InputError
 from lilyhop.engine.limits import MAX_EXACT_STATES
 from lilyhop.engine.numbers import parse_number
 
+_DOUBLE_ROUNDING = 2.0**-51
+
 
 @dataclass(frozen=True)
 class Fault:
@@ -94,11 +96,18 @@ def _drawn(model: DrawnChain) -> Chain:
         raise InputError(fault.message)
     index = {state.id: place for place, state in enumerate(model.states)}
     rows = read_rows(model)
-    shares = [
-        {index[target]: share / row.total for target, share in row.shares.items()}
-        or {index[state]: Fraction(1)}
-        for state, row in rows.items()
-    ]
-    chain = Chain.from_rows(state_names(model), shares)
-    exact = chain.size <= MAX_EXACT_STATES and all(row.rational for row in rows.values())
-    return chain if exact else replace(chain, exact=None)
+
+    def scaled(slack: float) -> Chain:
+        """Rows whose sums are within `slack` of 1 are left as they are."""
+        shares = []
+        for state, row in rows.items():
+            total = row.total if abs(row.total - 1) > slack else 1
+            entries = {index[target]: share / total for target, share in row.shares.items()}
+            shares.append(entries or {index[state]: Fraction(1)})
+        return Chain.from_rows(state_names(model), shares)
+
+    # Doubles that sum to 1 as well as doubles can keep their last digits, so that a file reads back the same.
+    chain = scaled(slack=_DOUBLE_ROUNDING)
+    if chain.size > MAX_EXACT_STATES or not all(row.rational for row in rows.values()):
+        return replace(chain, exact=None)
+    return chain if all(row.total == 1 for row in rows.values()) else replace(chain, exact=scaled(0).exact)

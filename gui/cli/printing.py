@@ -94,7 +94,8 @@ def _cell(value: Any) -> str:
     if value is None or isinstance(value, bool):
         return {None: "none", True: "yes", False: "no"}[value]
     if isinstance(value, float):
-        text = f"{value:.6g}"
+        # A total such as 1853133.9 is shown whole.
+        text = repr(value).removesuffix(".0") if len(repr(value)) <= 12 else f"{value:.6g}"
         return repr(value) if text == "1" and abs(value - 1) > 1e-12 else text
     if isinstance(value, list):
         joint = " to " if len(value) == 2 and isinstance(value[0], float) else ", "

@@ -20,11 +20,12 @@ from virtual_screen import use_virtual_screen
 from lilyhop.engine.files.examples import examples
 from lilyhop.engine.run.pacing import FULL_SPEED
 from lilyhop.gui.application import prepare, share_the_interpreter
+from lilyhop.gui.knapsack.picture import SackPicture
 from lilyhop.gui.plots.plot import Plot
 from lilyhop.gui.theme import LIGHT
 from lilyhop.gui.window.main_window import MainWindow
 
-CASES = ["restaurant:1", "restaurant:64", "banana:4", "banana:64"]
+CASES = ["restaurant:1", "restaurant:64", "banana:4", "banana:64", "fifty-items:4"]
 SECONDS = 6
 
 
@@ -34,7 +35,7 @@ class Paintings(QObject):
     def __init__(self, plot):
         super().__init__(plot)
         self.times = []
-        plot.viewport().installEventFilter(self)
+        (plot.viewport() if isinstance(plot, Plot) else plot).installEventFilter(self)
 
     def eventFilter(self, watched, event):  # noqa: N802
         if event.type() == QEvent.Type.Paint:
@@ -58,11 +59,12 @@ def measure(name, chains):
     while not (runner.status.snapshot and runner.status.snapshot.counted):
         wait(0.2)
     wait(1.5)
-    watchers = [Paintings(plot) for plot in window.findChildren(Plot) if plot.isVisible()]
+    pictures = [*window.findChildren(Plot), *window.findChildren(SackPicture)]
+    watchers = [Paintings(picture) for picture in pictures if picture.isVisible()]
     first, began = runner.status.snapshot.taken, time.perf_counter()
     wait(SECONDS)
     steps, seconds = (runner.status.snapshot.taken - first) * chains, time.perf_counter() - began
-    # The live histogram is the plot that is painted for every frame.
+    # The live histogram, or the sack, is the picture that is painted for every frame.
     gaps = np.diff(max((watcher.times for watcher in watchers), key=len))
     window.close()
     return 1 / gaps.mean(), 1000 * np.quantile(gaps, 0.99), steps / seconds / 1e6

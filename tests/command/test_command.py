@@ -52,6 +52,11 @@ def test_a_start_distribution_is_given_by_weights():
     assert result["distribution"] == {"Left": 0.25, "Right": 0.75}
 
 
+def test_a_large_total_is_printed_in_full(tmp_path):
+    (tmp_path / "items.csv").write_text("name,value,weight\nhouse,1853133.9,1\n")
+    assert re.search(r"optimum +1853133\.9", printed("analyze items.csv --capacity 1"))
+
+
 def test_names_are_not_read_as_markup(tmp_path):
     (tmp_path / "m.csv").write_text(",[bold]a,[/x]\n[bold]a,0.5,0.5\n[/x],0.5,0.5\n")
     assert "[bold]a, [/x]" in printed("analyze m.csv")

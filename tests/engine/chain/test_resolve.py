@@ -1,5 +1,6 @@
 from fractions import Fraction
 
+import numpy as np
 import pytest
 from drawn import drawn
 
@@ -39,6 +40,13 @@ def test_formulas_stay_exact_while_they_are_rational():
 def test_a_bad_row_is_named(row, message):
     with pytest.raises(InputError, match=message):
         resolve(drawn([row, []]))
+
+
+def test_full_precision_doubles_keep_their_last_digits_and_fractions_still_sum_to_one():
+    matrix = np.random.default_rng(0).dirichlet(np.ones(6), size=6)
+    chain = resolve(drawn(matrix.tolist()))
+    assert np.array_equal(chain.matrix.toarray(), matrix)
+    assert [sum(row.values()) for row in chain.exact] == [1] * 6
 
 
 def test_only_changes_to_the_moves_change_the_dynamics():
