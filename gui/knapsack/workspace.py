@@ -41,7 +41,7 @@ class KnapsackWorkspace(Workspace):
         self._quick: QuickAnswers | None = None
         self._optimum: Optimum | None = None
         self._listing, self._solving = Latest(self), Latest(self)
-        self._blur = Throttle(0.05)
+        self._blur = Throttle(0)
         self._told: tuple[object, ...] = ()
         self.items, self.way = ItemsPanel(opened, theme), WayPanel(opened)
         self.items.noticed.connect(self.noticed)

@@ -35,7 +35,7 @@ def steps(asked):
     simulation = start_run(document_for(asked), available_cores())
     run_to(simulation, simulation.burn_in, no_progress)
     return million_steps_a_second(
-        lambda more: lambda: run_to(simulation, simulation.taken + more, no_progress), asked["chains"], 10**10
+        lambda more: lambda: run_to(simulation, simulation.taken + more, no_progress), asked["chains"]
     )
 
 

@@ -43,15 +43,17 @@ def blackjax_run(algorithm, chains, steps):
     """Compiled with jit, over scan and vmap."""
     import jax
 
-    def one_chain(key):
-        def step(state, key):
-            state, _ = algorithm.step(key, state)
-            return state, state.position
+    def step(states, keys):
+        states, _ = jax.vmap(algorithm.step)(keys, states)
+        return states, states.position
 
-        return jax.lax.scan(step, algorithm.init(jax.numpy.zeros(2)), jax.random.split(key, steps))[1]
+    @jax.jit
+    def run(key):
+        states = jax.vmap(algorithm.init)(jax.numpy.zeros((chains, 2)))
+        return jax.lax.scan(step, states, jax.random.split(key, (steps, chains)))[1]
 
-    run, seeds = jax.jit(jax.vmap(one_chain)), count()
-    return lambda: run(jax.random.split(jax.random.key(next(seeds)), chains)).block_until_ready()
+    seeds = count()
+    return lambda: np.asarray(run(jax.random.key(next(seeds)))).swapaxes(0, 1)
 
 
 def sample(asked):
@@ -64,7 +66,7 @@ def sample(asked):
         "hmc": lambda: blackjax.hmc(banana, 0.4, jnp.ones(2), 10),
     }[asked["sampler"]]()
     chains = asked["chains"]
-    return million_steps_a_second(lambda steps: blackjax_run(algorithm, chains, steps), chains, most=10**8)
+    return million_steps_a_second(lambda steps: blackjax_run(algorithm, chains, steps), chains)
 
 
 def blackjax_nuts(chains):

@@ -16,9 +16,11 @@ def best_seconds(work):
     return min(seconds)
 
 
-def million_steps_a_second(prepare, chains, most=4 * 10**8):
-    """`prepare(steps)` gives the work to time. Runs grow until one takes a third of a second."""
-    steps = 100_000 // chains
-    while (seconds := best_seconds(prepare(steps))) < 0.33 and 4 * steps * chains <= most:
+def million_steps_a_second(prepare, chains):
+    """`prepare(steps)` gives the work to time. The best length of run counts, of those up to about 0.3 s."""
+    steps, seconds, rates = 50_000 // chains, 0, []
+    while seconds < 0.1:
         steps *= 4
-    return steps * chains / seconds / 1e6
+        seconds = best_seconds(prepare(steps))
+        rates.append(steps * chains / seconds / 1e6)
+    return max(rates)
