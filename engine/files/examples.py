@@ -11,7 +11,7 @@ def examples() -> dict[str, Document]:
     """By name: the file 10-frog.lilyhop is "frog"."""
     found = sorted((files("lilyhop.assets") / "examples").iterdir(), key=lambda file: file.name)
     return {
-        file.name.removesuffix(SUFFIX).partition("-")[2]: decode_document(file.read_text("utf-8"), file.name)
+        file.name.removesuffix(SUFFIX).partition("-")[2]: decode_document(file.read_bytes(), file.name)
         for file in found
         if file.name.endswith(SUFFIX)
     }

@@ -4,15 +4,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from lilyhop.engine.chain.drawing.layout import with_positions
-from lilyhop.engine.files.source import Opened, ReadOptions, open_source, open_text
+from lilyhop.engine.files.source import Opened, ReadOptions, open_source
 from lilyhop.engine.run.job import Progress
 
 
 def open_for_window(source: Path | str, options: ReadOptions, progress: Progress) -> Opened:
     """`source` is a file, or pasted text."""
-    opened = (
-        open_text(source, options, progress)
-        if isinstance(source, str)
-        else open_source(source, options, progress)
-    )
+    opened = open_source(source, options, progress)
     return replace(opened, document=with_positions(opened.document))

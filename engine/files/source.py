@@ -1,6 +1,5 @@
 """Opening whatever the user brings: a document, or a chain or data in any format that Lilyhop reads."""
 
-import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -8,9 +7,9 @@ from msgspec.structs import replace
 
 from lilyhop.engine.chain.model import DrawnChain, LargeChain
 from lilyhop.engine.errors import InputError
-from lilyhop.engine.files.document import SUFFIX, Document, decode_document, new_document
+from lilyhop.engine.files.document import SUFFIX, Document, decode_document, is_document, new_document
 from lilyhop.engine.files.reading.columns import numeric_columns
-from lilyhop.engine.files.reading.dispatch import load_file, parse
+from lilyhop.engine.files.reading.dispatch import file_bytes, parse, read_table, unpacked
 from lilyhop.engine.files.reading.edits import edited_chain
 from lilyhop.engine.files.reading.entries import Entries
 from lilyhop.engine.files.reading.job import Job
@@ -31,14 +30,13 @@ __all__ = [
     "ReadOptions",
     "Refusal",
     "open_source",
-    "open_text",
     "read_columns",
     "read_columns_text",
+    "source_name",
 ]
 
 PASTED = "The pasted text"
 _AS_IT_IS = ReadOptions()
-_DOCUMENT = re.compile(r'\s*\{\s*"format_version"')
 
 
 @dataclass(frozen=True)
@@ -48,34 +46,18 @@ class Opened:
     preview: Preview = field(default_factory=Preview)
 
 
-def open_source(path: Path, options: ReadOptions = _AS_IT_IS, progress: Progress = no_progress) -> Opened:
-    """Raises an InputError that names the file: a Refusal if it has a preview, an Ambiguity if choices."""
-    job = Job(options, progress)
-    with job.refusing_as(path.name):
-        content = load_file(path, job)
-    return _opened(content, path, job)
+def open_source(
+    source: Path | str, options: ReadOptions = _AS_IT_IS, progress: Progress = no_progress
+) -> Opened:
+    """From a file, or pasted text.
 
-
-def open_text(text: str, options: ReadOptions = _AS_IT_IS, progress: Progress = no_progress) -> Opened:
-    return _opened(text, None, Job(options, progress))
-
-
-def read_columns(path: Path, options: ReadOptions = _AS_IT_IS) -> dict[str, tuple[float, ...]]:
-    """The numeric columns of a data table, by the names in its header."""
-    job = Job(options)
-    with job.refusing_as(path.name):
-        return numeric_columns(parse(load_file(path, job), path.suffix, job), job)
-
-
-def read_columns_text(text: str, options: ReadOptions = _AS_IT_IS) -> dict[str, tuple[float, ...]]:
-    job = Job(options)
-    with job.refusing_as(PASTED):
-        return numeric_columns(parse(text, "", job), job)
-
-
-def _opened(content: str | Table | Entries, path: Path | None, job: Job) -> Opened:
-    name, title, suffix = (path.name, path.stem, path.suffix) if path else (PASTED, "", "")
-    if isinstance(content, str) and (suffix.lower() == SUFFIX or _DOCUMENT.match(content)):
+    Raises an InputError that names the source: a Refusal if it has a preview, an Ambiguity if choices.
+    """
+    job, name = Job(options, progress), source_name(source)
+    title, suffix = (source.stem, source.suffix) if isinstance(source, Path) else ("", "")
+    with job.refusing_as(name):
+        content = _content(source, job)
+    if isinstance(content, bytes):
         document = decode_document(content, name)
         with job.refusing_as(name):
             document = _edited(document, job)
@@ -84,6 +66,30 @@ def _opened(content: str | Table | Entries, path: Path | None, job: Job) -> Open
             document = new_document(chain_from(_entries(content, suffix, job), job), title)
     job.advance(1.0)
     return Opened(document, tuple(job.notes), job.preview)
+
+
+def read_columns(source: Path | str, options: ReadOptions = _AS_IT_IS) -> dict[str, tuple[float, ...]]:
+    """The numeric columns of a data table, by the names in its header."""
+    job = Job(options)
+    with job.refusing_as(source_name(source)):
+        return numeric_columns(read_table(source, job, "data is a table with a row of names on top"), job)
+
+
+read_columns_text = read_columns
+
+
+def source_name(source: Path | str) -> str:
+    return source.name if isinstance(source, Path) else PASTED
+
+
+def _content(source: Path | str, job: Job) -> bytes | str | Table | Entries:
+    """A document stays bytes. It is UTF-8 by definition, and a guess at its encoding could hide damage."""
+    if isinstance(source, str):
+        return (
+            source.encode(errors="replace") if is_document(source[:200].encode(errors="replace")) else source
+        )
+    data = file_bytes(source)
+    return data if source.suffix.lower() == SUFFIX or is_document(data) else unpacked(data, job)
 
 
 def _entries(content: str | Table | Entries, suffix: str, job: Job) -> Entries:

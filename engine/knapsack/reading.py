@@ -9,12 +9,12 @@ import numpy as np
 from lilyhop.engine.errors import InputError
 from lilyhop.engine.files.reading.cells import DASHES, is_number, plain, share, value_of
 from lilyhop.engine.files.reading.columns import column_values
-from lilyhop.engine.files.reading.dispatch import load_file, parse
+from lilyhop.engine.files.reading.dispatch import read_table
 from lilyhop.engine.files.reading.job import Job, listed, quoted
 from lilyhop.engine.files.reading.margins import without_notes, without_title
 from lilyhop.engine.files.reading.options import ReadOptions
 from lilyhop.engine.files.reading.table import Table
-from lilyhop.engine.files.source import PASTED
+from lilyhop.engine.files.source import source_name
 from lilyhop.engine.knapsack.model import MAX_ITEMS, Item, Knapsack
 from lilyhop.engine.knapsack.problem import read_amount
 
@@ -37,13 +37,8 @@ _CAPACITY = re.compile(r"((sack|knapsack) )?capacity\b[^\d]*", re.I)
 def read_items(source: Path | str, options: ReadOptions) -> tuple[Knapsack, tuple[str, ...]]:
     """From a file or pasted text, with every repair. The capacity is empty unless the table gives one."""
     job = Job(options)
-    with job.refusing_as(source.name if isinstance(source, Path) else PASTED):
-        content, suffix = (
-            (load_file(source, job), source.suffix) if isinstance(source, Path) else (source, "")
-        )
-        table = parse(content, suffix, job)
-        if not isinstance(table, Table):
-            raise InputError("It holds a matrix or a graph, and items are a table of name, value and weight.")
+    with job.refusing_as(source_name(source)):
+        table = read_table(source, job, "items are a table of name, value and weight")
         return _knapsack(table.compact(), job), tuple(job.notes)
 
 

@@ -1,5 +1,7 @@
 """From SOURCE and the options to a document."""
 
+import os
+from contextlib import suppress
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -27,10 +29,10 @@ def load(source: str | None, options: Options) -> tuple[Document, tuple[str, ...
 
 def _open(source: str, options: Options) -> tuple[Document, tuple[str, ...]]:
     path = Path(source)
-    if not path.is_file() and (example := find_example(source)):
+    if not os.path.isfile(path) and (example := find_example(source)):  # noqa: PTH113
         _refuse(options, READING_NAMES, f"is for a file, and {source} is an example")
         return example, ()
-    if not path.exists():
+    if not os.path.exists(path):  # noqa: PTH110 (pathlib raises for a name that is too long)
         raise InputError(f'There is no file or example "{source}". See lilyhop examples.')
     from lilyhop.engine.files.source import ReadOptions, open_source
 
@@ -72,5 +74,6 @@ def _refuse(options: Options, names: tuple[str, ...], reason: str) -> None:
 
 def protect_inputs(out: Path, source: str | None, options: Options) -> None:
     for name in (source, options.get("data")):
-        if name and out.exists() and Path(name).exists() and out.samefile(name):
-            raise InputError(f"{out} is the file being read. Write to another.")
+        with suppress(OSError):  # one of them is no file
+            if name and out.samefile(name):
+                raise InputError(f"{out} is the file being read. Write to another.")

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox
@@ -15,6 +16,7 @@ from lilyhop.engine.files.examples import examples
 from lilyhop.engine.files.source import Opened
 from lilyhop.engine.knapsack.model import Knapsack
 from lilyhop.engine.run.settings import RunSettings
+from lilyhop.gui.open_document import OpenDocument
 from lilyhop.gui.widgets.file_dialogs import ask_for_file, ask_for_new_file
 from lilyhop.gui.window import recent
 from lilyhop.gui.window.actions import finish_typing
@@ -24,10 +26,16 @@ from lilyhop.gui.window.tab import Tab
 if TYPE_CHECKING:
     from lilyhop.gui.window.main_window import MainWindow
 
+_Button = QMessageBox.StandardButton
+_Stamp = tuple[int, int] | None  # a file's size and time of change, if it exists
+
 
 class Filing:
     def __init__(self, window: "MainWindow") -> None:
         self._window = window
+        # Each document's file as it was when read or saved, to notice that another window has saved it since.
+        self._stamps: WeakKeyDictionary[OpenDocument, _Stamp] = WeakKeyDictionary()
+        window.tabs.currentChanged.connect(self._stamp_new_tab)
         recent_menu = window.menu_actions.menus["recent"]
         recent_menu.aboutToShow.connect(lambda: recent.fill_menu(recent_menu, self.open_path))
         self.commands: dict[str, Callable[[], object]] = {
@@ -61,17 +69,39 @@ class Filing:
 
     def may_discard(self, tab: Tab) -> bool:
         finish_typing()
+        tab.note.editor.finished.emit(True)  # it stays open while another program has the keyboard
         if not tab.opened.modified:
             return True
         self._window.tabs.setCurrentWidget(tab)
-        choice = QMessageBox.StandardButton
+        question = f'Save the changes to "{tab.opened.title}"?'
+        answer = self._ask("Unsaved changes", question, _Button.Save | _Button.Discard | _Button.Cancel)
+        return self._save(tab) if answer == _Button.Save else answer == _Button.Discard
+
+    def _ask(self, title: str, question: str, buttons: _Button, default: _Button = _Button.Save) -> int:
         box = QMessageBox(self._window, textFormat=Qt.TextFormat.PlainText)
-        box.setWindowTitle("Unsaved changes")
-        box.setText(f'Save the changes to "{tab.opened.title}"?')
-        box.setStandardButtons(choice.Save | choice.Discard | choice.Cancel)
+        box.setWindowTitle(title)
+        box.setText(question)
+        box.setStandardButtons(buttons)
+        box.setDefaultButton(default)
         answer = box.exec()
         box.deleteLater()
-        return self._save(tab) if answer == choice.Save else answer == choice.Discard
+        return answer
+
+    def _stamp_new_tab(self) -> None:
+        for tab in self._window.all_tabs:
+            if tab.opened.path and tab.opened not in self._stamps:
+                self._stamps[tab.opened] = _stamp(tab.opened.path)
+
+    def _may_write_over(self, opened: OpenDocument, path: Path) -> bool:
+        if _stamp(path) in (None, self._stamps.get(opened)):
+            return True
+        question = (
+            f"{path.name} was changed by another window or program after it was opened here. "
+            "Replace those changes with yours? Choose No to save yours under another name."
+        )
+        return (
+            self._ask("The file has changed", question, _Button.Yes | _Button.No, _Button.No) == _Button.Yes
+        )
 
     def _show(self, document: Document, path: Path | None = None) -> None:
         """An example that was never run or changed gives up its tab."""
@@ -108,7 +138,7 @@ class Filing:
         finish_typing()
         opened, window = tab.opened, self._window
         path = opened.path
-        if ask or path is None:
+        if ask or path is None or not self._may_write_over(opened, path):
             path = ask_for_new_file(window, "Save", opened.title, "Lilyhop documents", SUFFIX)
         if path is None:
             return False
@@ -125,10 +155,19 @@ class Filing:
         except InputError as error:
             window.notice.tell("bad", "The document was not saved", str(error))
             return False
+        self._stamps[opened] = _stamp(path)
         recent.remember(path)
         window.notice.hide()
         window.show_document()
         return True
+
+
+def _stamp(path: Path) -> _Stamp:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_size, status.st_mtime_ns
 
 
 def document_path(source: Path) -> Path | None:

@@ -5,6 +5,7 @@ take each other's.
 """
 
 import secrets
+import time
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,15 +15,18 @@ from msgspec.structs import replace
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from lilyhop.engine.errors import InputError
-from lilyhop.engine.files.document import SUFFIX, Document, decode_document, save_document
+from lilyhop.engine.files.atomic import DRAFT_SUFFIX
+from lilyhop.engine.files.document import SUFFIX, Document, decode_document, save_document, titled
 from lilyhop.engine.numbers import count_text
 from lilyhop.gui.background import Latest, describe
 from lilyhop.gui.open_document import OpenDocument
+from lilyhop.gui.window.tab import Tab
 
 if TYPE_CHECKING:
     from lilyhop.gui.window.main_window import MainWindow
 
 _EVERY_MILLISECONDS = 2000
+_ABANDONED_DRAFT_SECONDS = 3600
 
 
 @dataclass
@@ -34,7 +38,9 @@ class _Copy:
     @classmethod
     def claim(cls, path: Path) -> "_Copy | None":
         lock = QLockFile(f"{path}.lock")
-        lock.setStaleLockTime(0)  # stale only once its process has gone, however old it is
+        # Qt never breaks a lock that a living process holds. Going by age as well as by the number of that
+        # process frees a lock that was left empty, or whose number another process now has.
+        lock.setStaleLockTime(1)
         return cls(path, lock) if lock.tryLock(0) else None
 
     def remove(self) -> None:
@@ -58,6 +64,7 @@ class Recovery(QObject):
 
     def offer(self) -> None:
         """What is neither restored nor discarded is offered again at the next start."""
+        self._sweep()
         self._left = [copy for path in sorted(self._folder.glob(f"*{SUFFIX}")) if (copy := _Copy.claim(path))]
         if self._left:
             detail = f"It left {count_text(len(self._left), 'document')} with changes that were never saved."
@@ -68,22 +75,38 @@ class Recovery(QObject):
     def copy_aside(self) -> None:
         if self._writing.busy:
             return
-        unsaved = [tab.opened for tab in self._window.all_tabs if tab.opened.modified]
+        unsaved = {tab.opened: document for tab in self._window.all_tabs if (document := _unsaved(tab))}
         for opened in self._copies.keys() - unsaved:
             self._copies.pop(opened).remove()
         due = [
-            (copy, opened.document, opened.title)
-            for opened in unsaved
-            if (copy := self._copy_of(opened)) and copy.document is not opened.document
+            (copy, document)
+            for opened, document in unsaved.items()
+            if (copy := self._copy_of(opened)) and copy.document != document
         ]
 
         def write(_: object) -> None:
-            for copy, document, title in due:
-                save_document(replace(document, title=title), copy.path)
-                copy.document = document
+            refusals = []  # one document that does not fit must not cost the others their copies
+            for copy, document in due:
+                try:
+                    save_document(document, copy.path)
+                    copy.document = document
+                except InputError as refusal:
+                    refusals.append(refusal)
+            if refusals:
+                raise refusals[0]
 
         if due:
             self._writing.request(write, lambda _: None, lambda error: self._warn(describe(error)))
+
+    def _sweep(self) -> None:
+        """Remove the drafts and locks of windows that were killed before a copy was whole."""
+        for draft in self._folder.glob(f"*{DRAFT_SUFFIX}"):
+            with suppress(OSError):
+                if time.time() - draft.stat().st_mtime > _ABANDONED_DRAFT_SECONDS:
+                    draft.unlink()
+        for lock in self._folder.glob(f"*{SUFFIX}.lock"):
+            if not (path := lock.with_suffix("")).exists() and (copy := _Copy.claim(path)):
+                copy.lock.unlock()
 
     def _copy_of(self, opened: OpenDocument) -> _Copy | None:
         if opened not in self._copies:
@@ -103,17 +126,20 @@ class Recovery(QObject):
     def _restore(self) -> None:
         window, left, self._left = self._window, self._left, []
         window.offer.hide()
+        failures = []
         for copy in left:
             try:
-                copy.document = decode_document(copy.path.read_text("utf-8"), str(copy.path))
-            except (InputError, OSError, UnicodeError) as error:
-                window.notice.tell("bad", "A document could not be restored", str(error))
+                copy.document = decode_document(copy.path.read_bytes(), str(copy.path))
+            except (InputError, OSError) as error:
+                failures.append(str(error))
                 copy.lock.unlock()
             else:
                 window.add_document(copy.document)
                 window.opened.mark_unsaved()
                 self._copies[window.opened] = copy
         window.show_document()
+        if failures:  # last, since each new tab clears the notice
+            window.notice.tell("bad", "A document could not be restored", "\n".join(failures))
 
     def _discard(self) -> None:
         self._window.offer.hide()
@@ -128,3 +154,12 @@ class Recovery(QObject):
             copy.remove()
         for copy in self._left:
             copy.lock.unlock()
+
+
+def _unsaved(tab: Tab) -> Document | None:
+    """A note can take minutes to write, and is not in the document until it is done."""
+    document, editor = tab.opened.document, tab.note.editor
+    note = document.note if editor.isHidden() else editor.toPlainText().strip()
+    if not tab.opened.modified and note == document.note:
+        return None
+    return titled(replace(document, note=note), tab.opened.title)

@@ -67,6 +67,8 @@ def test_names_are_not_read_as_markup(tmp_path):
     [
         ("analyze", "Name a file or an example"),
         ("analyze toad", 'no file or example "toad"'),
+        pytest.param("analyze " + "x" * 300, "no file or example", id="a long name"),
+        pytest.param(f"export frog {'x' * 300}.csv", "Cannot write", id="a long name to write"),
         ("analyze frog --start Middle", 'no state "Middle". The states are Left, Right'),
         ("analyze frog --only statonary", 'no result "statonary"'),
         ("analyze frog --weight Left=-1", 'weight of "Left" is "-1"'),

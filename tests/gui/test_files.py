@@ -3,8 +3,11 @@
 import pytest
 from command import lilyhop
 from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QMessageBox
+from PySide6.QtWidgets import QApplication, QMessageBox, QPlainTextEdit, QWidget
 from user import Drawer
+
+from lilyhop.engine.files.document import save_document
+from lilyhop.engine.files.examples import examples
 
 
 def open_file(user, path):
@@ -70,3 +73,63 @@ def test_a_failed_save_says_so_and_leaves_the_document_unsaved(start, tmp_path):
     user.press("Ctrl+S")
     assert "gone does not exist" in user.notice
     assert user.window.opened.modified
+
+
+def test_a_later_format_is_named_and_left_untouched(start, tmp_path):
+    content = '{"format_version": 2, "model": {"kind": "hidden chain"}}'
+    (path := tmp_path / "later.lilyhop").write_text(content)
+    user = start()
+    open_file(user, path)
+    assert "A later Lilyhop may open it" in user.notice
+    assert (user.window.opened.path, path.read_text()) == (None, content)
+
+
+def test_a_half_typed_formula_is_saved_and_opens_as_it_was(start, tmp_path):
+    user = start("banana")
+    editors = user.workspace.findChildren(QPlainTextEdit)
+    next(each for each in editors if each.toPlainText() == user.model.formula).setFocus()
+    user.press("Ctrl+A")
+    user.type("exp(-x^")
+    user.answering(tmp_path / "half", by=lambda: user.press("Ctrl+S"))
+    user.press("Ctrl+W")
+    open_file(user, tmp_path / "half.lilyhop")
+    assert "exp(-x^" in [each.toPlainText() for each in user.workspace.findChildren(QPlainTextEdit)]
+
+
+def test_opening_keeps_unsaved_changes_in_their_tab_and_closing_it_asks(start, tmp_path):
+    save_document(examples()["weather"], tmp_path / "other.lilyhop")
+    user = start()
+    add_a_state(user)
+    unsaved = user.document
+    open_file(user, tmp_path / "other.lilyhop")
+    user.answering(choose(QMessageBox.StandardButton.Cancel), by=lambda: user.window.close_tab(0))
+    assert (user.window.tabs.count(), user.document) == (2, unsaved)
+
+
+def test_closing_from_another_program_asks_about_a_note_that_is_being_written(start, qtbot):
+    user = start()
+    user.window.tab.note.edit_note()
+    user.type("Half an exercise")
+    qtbot.addWidget(other := QWidget())
+    other.show()
+    other.activateWindow()
+    user.until(lambda: QApplication.focusWidget() is None)
+    user.answering(choose(QMessageBox.StandardButton.Cancel), by=user.window.close)
+    assert "Half an exercise" in user.document.note
+
+
+def test_saving_over_another_windows_changes_asks_first(start, tmp_path):
+    save_document(examples()["frog"], path := tmp_path / "shared.lilyhop")
+    user, buttons = start("restaurant"), QMessageBox.StandardButton
+    open_file(user, path)
+    for _ in range(2):  # its own saves ask nothing
+        user.press("Ins")
+        user.press("Ctrl+S")
+    assert not user.window.opened.modified
+    save_document(examples()["weather"], path)
+    theirs = path.read_bytes()
+    user.answering(choose(buttons.No), tmp_path / "mine", by=lambda: user.press("Ctrl+S"))
+    assert (path.read_bytes(), user.window.opened.title) == (theirs, "mine")
+    (tmp_path / "mine.lilyhop").write_bytes(theirs)
+    user.answering(choose(buttons.Yes), by=lambda: user.press("Ctrl+S"))
+    assert len(lilyhop("analyze", tmp_path / "mine.lilyhop")["states"]) == 4

@@ -1,20 +1,18 @@
 """Reading a text or a file in a test, and comparing what comes out."""
 
 from fractions import Fraction
-from pathlib import Path
 
 import pytest
 
 from lilyhop.engine.errors import InputError
-from lilyhop.engine.files.source import ReadOptions, open_source, open_text
+from lilyhop.engine.files.source import ReadOptions, open_source
 from lilyhop.engine.numbers import parse_number
 
 FROG = {"A": {"A": Fraction(3, 10), "B": Fraction(7, 10)}, "B": {"A": Fraction(3, 5), "B": Fraction(2, 5)}}
 
 
 def read(source, **options):
-    opener = open_source if isinstance(source, Path) else open_text
-    return opener(source, ReadOptions(**options))
+    return open_source(source, ReadOptions(**options))
 
 
 def moves(opened):

@@ -4,14 +4,13 @@ import numpy as np
 
 from lilyhop.engine.errors import InputError
 from lilyhop.engine.files.reading.cells import DASHES, is_number, numbers_in, share, thousands_mark
-from lilyhop.engine.files.reading.entries import Entries
 from lilyhop.engine.files.reading.job import Job, quoted
 from lilyhop.engine.files.reading.margins import without_notes, without_title
 from lilyhop.engine.files.reading.table import Table
 from lilyhop.engine.limits import MAX_DATA_ROWS
 
 
-def named_rows(table: Table, job: Job) -> tuple[list[str], Table]:
+def _named_rows(table: Table, job: Job) -> tuple[list[str], Table]:
     """The names in the header row, and the rows below it."""
     table = without_notes(without_title(table, job), job)
     names = table.cells[0].tolist()
@@ -24,11 +23,9 @@ def named_rows(table: Table, job: Job) -> tuple[list[str], Table]:
     return names, table.part(slice(1, None))
 
 
-def numeric_columns(table: Table | Entries, job: Job) -> dict[str, tuple[float, ...]]:
+def numeric_columns(table: Table, job: Job) -> dict[str, tuple[float, ...]]:
     """Columns that hold mostly words are left out, and so are a data frame's unnamed row numbers."""
-    if isinstance(table, Entries):
-        raise InputError("It holds a matrix or a graph, and data is a table with a row of names on top.")
-    names, body = named_rows(table, job)
+    names, body = _named_rows(table, job)
     columns: dict[str, tuple[float, ...]] = {}
     for index, name in enumerate(names):
         if (index == 0 and not name) or share(is_number, body.cells[:1000, index]) < 0.5:

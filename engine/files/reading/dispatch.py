@@ -1,5 +1,6 @@
 """Which format a source is in. Its content decides, since files get renamed and text gets pasted."""
 
+import io
 import re
 import zipfile
 from pathlib import Path
@@ -18,6 +19,7 @@ from lilyhop.engine.files.reading.preview import PREVIEW_SIZE
 from lilyhop.engine.files.reading.table import Table
 from lilyhop.engine.limits import MAX_FILE_BYTES
 
+_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _DOT = re.compile(r'(?:\s|//.*\n|#.*\n|/\*(?s:.*?)\*/)*+(strict\s+)?(di)?graph\b\s*(".*"|\w+)?\s*\{', re.I)
 _XML = re.compile(r"\s*<(\?xml|!DOCTYPE|!--|graphml|MarkovChain|html|table)", re.I)
 _R = re.compile(
@@ -28,22 +30,39 @@ _NETWORKX_DATA = re.compile(r" \{(?:'\w+': ([^,{}]+))?\}$", re.M)
 _RULED_LINE = re.compile(r"^[ |:+]*-[ |:+-]*[|+][ |:+-]*$", re.M)
 
 
-def load_file(path: Path, job: Job) -> str | Table | Entries:
-    """A text file's text, or what a binary file holds."""
+def file_bytes(path: Path) -> bytes:
+    """A pipe tells no size, so the limit is kept while reading too."""
     try:
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise InputError("The file is larger than 1 GB, which is the limit.")
-        with path.open("rb") as file:
-            data = file.read(8)
-            if not data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x93NUMPY")):
-                return decode(data + file.read(), job)
-        if data.startswith(b"\x93NUMPY"):
-            return read_npy(path, job)
-        if data.startswith(b"PK") and all(name.endswith(".npy") for name in _zipped_names(path)):
-            return read_npz(path, job)
-        return read_workbook(path, job)
+        with path.open("rb") as file, io.BytesIO() as data:
+            size = path.stat().st_size
+            while max(size, data.tell()) <= MAX_FILE_BYTES:
+                if not data.write(file.read(2**20)):
+                    return data.getvalue()
     except OSError as error:
         raise InputError(f"The file cannot be read: {error.strerror or error}.") from None
+    raise InputError("The file is larger than 1 GB, which is the limit.")
+
+
+def unpacked(data: bytes, job: Job) -> str | Table | Entries:
+    """A text file's text, or what a binary file holds."""
+    if data.startswith(b"\x93NUMPY"):
+        return read_npy(data, job)
+    if data.startswith(_ZIP) and all(name.endswith(".npy") for name in _zipped_names(data)):
+        return read_npz(data, job)
+    if data.startswith((_ZIP, _OLD_EXCEL)):
+        return read_workbook(data, job)
+    return decode(data, job)
+
+
+def read_table(source: Path | str, job: Job, wanted: str) -> Table:
+    """The cells of a file or of pasted text. `wanted` says what they should be, if it holds none."""
+    if isinstance(source, Path):
+        table = parse(unpacked(file_bytes(source), job), source.suffix, job)
+    else:
+        table = parse(source, "", job)
+    if isinstance(table, Entries):
+        raise InputError(f"It holds a matrix or a graph, and {wanted}.")
+    return table
 
 
 def parse(content: str | Table | Entries, suffix: str, job: Job) -> Table | Entries:
@@ -61,9 +80,9 @@ def parse(content: str | Table | Entries, suffix: str, job: Job) -> Table | Entr
     return parsed.within(job.options.cell_range) if job.options.cell_range else parsed
 
 
-def _zipped_names(path: Path) -> list[str]:
+def _zipped_names(data: bytes) -> list[str]:
     try:
-        with zipfile.ZipFile(path) as archive:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
             members = archive.infolist()
     except (zipfile.BadZipFile, NotImplementedError, ValueError):
         raise InputError("The file is damaged or incomplete.") from None

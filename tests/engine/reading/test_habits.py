@@ -7,7 +7,7 @@ from itertools import pairwise
 import pytest
 from reading_checks import FROG, moves, noted, read, refusal, renamed, written
 
-from lilyhop.engine.files.source import open_text
+from lilyhop.engine.files.source import open_source
 
 CYCLE = {"A": {"B": 1}, "B": {"C": 1}, "C": {"A": 1}}
 NAMES = 'dimnames = list(c("A", "B"), c("A", "B"))'
@@ -69,7 +69,7 @@ def test_code_that_is_no_plain_chain(text, words):
 def test_a_long_dot_file_reports_its_progress():
     text = "digraph {\n" + "".join(f'"s{n}" -> "s{(n + 1) % 9000}" [label="1"];\n' for n in range(9000)) + "}"
     shares = []
-    assert open_text(text, progress=shares.append).preview.state_count == 9000
+    assert open_source(text, progress=shares.append).preview.state_count == 9000
     assert shares == sorted(shares)
     assert len(set(shares)) > 5
 
@@ -222,7 +222,7 @@ def test_xls(tmp_path):
 @pytest.mark.parametrize("header", ["from,to,probability", "source,target,weight"])
 def test_a_long_edge_list_reports_progress_throughout(header):
     shares = []
-    open_text(
+    open_source(
         "\n".join([header, *(f"s{n},s{(n + 1) % 40_000},1" for n in range(40_000))]), progress=shares.append
     )
     assert max(later - earlier for earlier, later in pairwise([0, *shares])) < 0.2

@@ -12,7 +12,7 @@ from lilyhop.engine.chain.large import stored_matrix
 from lilyhop.engine.chain.model import Arrow, DrawnChain, State
 from lilyhop.engine.errors import InputError
 from lilyhop.engine.files.document import new_document, save_document
-from lilyhop.engine.files.source import Ambiguity, open_source, read_columns, read_columns_text
+from lilyhop.engine.files.source import Ambiguity, open_source, read_columns
 from lilyhop.engine.limits import MAX_DATA_ROWS, MAX_FILE_BYTES
 
 RING = "from,to,n\n" + "".join(f"s{i},s{(i + 1) % 400},3\ns{i},end,1\n" for i in range(400))
@@ -97,7 +97,7 @@ def test_a_saved_large_chain_can_lose_a_state(tmp_path):
 )
 def test_data_columns(tmp_path, text):
     expected = {"x": (1.5, Fraction(1, 4)), "y": (-2000, 3000)}
-    assert read_columns_text(text) == read_columns(written(tmp_path, "data.csv", text)) == expected
+    assert read_columns(text) == read_columns(written(tmp_path, "data.csv", text)) == expected
 
 
 @pytest.mark.parametrize(
@@ -115,4 +115,4 @@ def test_data_columns(tmp_path, text):
 )
 def test_faulty_data(text, words):
     with pytest.raises(InputError, match=words):
-        read_columns_text(text)
+        read_columns(text)

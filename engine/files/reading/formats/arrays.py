@@ -7,7 +7,6 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from pathlib import Path
 from tokenize import TokenError
 from typing import Any
 from zipfile import BadZipFile
@@ -34,7 +33,7 @@ def _refusing_damage(kind: str) -> Iterator[None]:
         with warnings.catch_warnings(action="ignore"):  # about headers that old versions wrote
             yield
     except (ValueError, TypeError, LookupError, ArithmeticError, SyntaxError, TokenError, EOFError,
-            NotImplementedError, BadZipFile, zlib.error) as error:  # fmt: skip
+            NotImplementedError, MemoryError, BadZipFile, zlib.error) as error:  # fmt: skip
         if re.search("Python objects|Object arrays", str(error)):
             raise InputError(
                 "The array holds Python objects, which are never loaded. Save it as numbers."
@@ -42,18 +41,18 @@ def _refusing_damage(kind: str) -> Iterator[None]:
         raise InputError(f"It cannot be read as {kind}: {str(error).rstrip('.')}.") from None
 
 
-def read_npy(path: Path, job: Job) -> Table | Entries:
+def read_npy(data: bytes, job: Job) -> Table | Entries:
     with _refusing_damage("a NumPy array"):
-        array = np.load(path, mmap_mode="r", allow_pickle=False)
+        array = np.load(io.BytesIO(data), allow_pickle=False)
     return _from_array(array, job)
 
 
-def read_npz(path: Path, job: Job) -> Table | Entries:
-    with _refusing_damage("NumPy arrays"), np.load(path, allow_pickle=False) as archive:
+def read_npz(data: bytes, job: Job) -> Table | Entries:
+    with _refusing_damage("NumPy arrays"), np.load(io.BytesIO(data), allow_pickle=False) as archive:
         if "format" not in archive.files or "shape" not in archive.files:
             return _from_array(archive[_array_name(archive.files, job)], job)
         _check_shape(archive["shape"].tolist())
-        matrix = sparse.load_npz(path)
+        matrix = sparse.load_npz(io.BytesIO(data))
         check_size(0, matrix.nnz)
         if hasattr(matrix, "check_format"):
             matrix.check_format(full_check=True)  # conversion would trust the indices

@@ -1,7 +1,7 @@
 """Spreadsheet workbooks: xlsx, xls and ods."""
 
+import io
 from itertools import islice
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lilyhop.engine.errors import InputError
@@ -14,11 +14,11 @@ if TYPE_CHECKING:
     from python_calamine import CalamineSheet
 
 
-def read_workbook(path: Path, job: Job) -> Table:
+def read_workbook(data: bytes, job: Job) -> Table:
     from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     try:
-        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
+        with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
             sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
             names = [sheet.name for sheet in sheets]
             job.show(sheets=tuple(names))
