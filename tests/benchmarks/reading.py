@@ -4,6 +4,7 @@ python tests/benchmarks/reading.py [--rows 100000 1000000 10000000] [--only log 
 """
 
 import argparse
+import json
 import resource
 import tempfile
 import time
@@ -15,8 +16,10 @@ from multiprocessing import get_context
 from pathlib import Path
 
 import numpy as np
+from scipy.sparse import save_npz
+from writing import CHAINS, ROWS_OF_A_SHEET, sparse_matrix, writer
 
-from lilyhop.engine.files.source import ReadOptions, open_source, open_text
+from lilyhop.engine.files.source import ReadOptions, open_source, read_columns
 
 STATES = ["sunny", "cloudy", "rain", "snow", "fog", "storm", "hail", "wind"]
 
@@ -61,33 +64,68 @@ def quoted_edges(rows, random):
     yield from (f'"s{a}","s{b}",{share!r}' for a, b, share in arrows(rows, random))
 
 
-def dot(rows, random):
-    yield "digraph chain {"
-    yield from (
-        f'"s{a}" -> "s{b}" [label="{p:.3f}", probability="{p!r}"];' for a, b, p in arrows(rows, random)
-    )
-    yield "}"
-
-
 def dense(rows, random):
     """Four entries for each row of the other kinds, so a million gives 2,000 by 2,000."""
     size = isqrt(4 * rows)
     yield from (",".join(map(repr, random.dirichlet(np.ones(size)).tolist())) for _ in range(size))
 
 
-KINDS = {kind.__name__: kind for kind in (sequence, log, local_log, edges, quoted_edges, dot, dense)}
+def python_matrix(rows, random):
+    size = isqrt(rows)
+    yield f"P = np.array({random.dirichlet(np.ones(size), size).tolist()})"
+
+
+def r_matrix(rows, random):
+    size = isqrt(rows)
+    entries = ", ".join(map(repr, random.dirichlet(np.ones(size), size).ravel().tolist()))
+    yield f"P <- matrix(c({entries}), nrow = {size}, byrow = TRUE)"
+
+
+def records(rows, random):
+    yield json.dumps([{"from": f"s{a}", "to": f"s{b}", "p": p} for a, b, p in arrows(rows, random)])
+
+
+def bare_dot(rows, random):
+    """As people and other programs write it: no quotes and no semicolons."""
+    yield "digraph {"
+    yield from (f"  s{a} -> s{b} [weight={p:.12f}]" for a, b, p in arrows(rows, random))
+    yield "}"
+
+
+def data(rows, random):
+    """A posterior's table, with a row for every ten of the other kinds."""
+    yield "a,b,c"
+    yield from (",".join(map(repr, row)) for row in random.normal(size=(rows // 10, 3)).tolist())
+
+
+TEXTS = sequence, log, local_log, edges, quoted_edges, dense, python_matrix, r_matrix, records, bare_dot, data
+TYPED = {kind.__name__: kind for kind in TEXTS}
+# The files named chain are as Lilyhop writes them.
+KINDS = [*TYPED, *CHAINS, "dense.npy", "sparse.npz"]
 
 
 def write(path, kind, rows):
-    with path.open("w") as file:
-        file.writelines(line + "\n" for line in KINDS[kind](rows, np.random.default_rng(1)))
+    random = np.random.default_rng(1)
+    if kind in CHAINS:
+        writer(path, rows)()
+    elif kind == "dense.npy":
+        np.save(path, random.dirichlet(np.ones(isqrt(4 * rows)), isqrt(4 * rows)))
+    elif kind == "sparse.npz":
+        save_npz(path, sparse_matrix(rows))
+    else:
+        with path.open("w") as file:
+            file.writelines(line + "\n" for line in TYPED[kind](rows, random))
 
 
 def measure(path, kind):
-    open_text("a b,c\n1,0\n0,1")  # imports are not part of the growth
+    open_source("a b,c\n1,0\n0,1")  # imports are not part of the growth
     options = ReadOptions(read_as="sequence", by="user") if kind == "log" else ReadOptions()
     began, reports = time.perf_counter(), [time.process_time()]
-    open_source(path, options, lambda _: reports.append(time.process_time()))
+    if kind == "data":
+        read_columns(path)
+    else:
+        open_source(path, options, lambda _: reports.append(time.process_time()))
+    reports.append(time.process_time())
     silence = max(later - earlier for earlier, later in pairwise(reports))
     memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     return reports[-1] - reports[0], time.perf_counter() - began, silence, memory
@@ -103,17 +141,20 @@ def main():
     # A process for each step, so that the peak memory is that of one read.
     pool = ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1)
     with tempfile.TemporaryDirectory() as folder, pool:
-        path = Path(folder) / "input.txt"
         for kind in arguments.only:
+            path = Path(folder) / kind
             for rows in arguments.rows:
+                if rows > ROWS_OF_A_SHEET and kind in ("chain.xlsx", "data"):
+                    continue  # past their limits
                 pool.submit(write, path, kind, rows).result()
                 cpu, clock, silence, memory = pool.submit(measure, path, kind).result()
-                size = f"{isqrt(4 * rows):,} squared" if kind == "dense" else f"{rows:,}"
+                size = f"{isqrt(4 * rows):,} squared" if kind.startswith("dense") else f"{rows:,}"
                 print(
                     f"| {kind} | {size} | {path.stat().st_size / 1e6:,.0f} | {cpu:.2f} | {clock:.2f} "
                     f"| {silence:.2f} | {memory:,.0f} |",
                     flush=True,
                 )
+            path.unlink(missing_ok=True)
 
 
 if __name__ == "__main__":

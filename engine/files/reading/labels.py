@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
+from itertools import count
 
 import numpy as np
 
@@ -37,20 +38,9 @@ def numbered(size: int, first: int = 1) -> list[str]:
 
 def distinct(texts: Texts) -> tuple[list[str], Ints]:
     """The different texts in order of appearance, and each text's index among them."""
-    # Sorting hashes is twice as fast as a large dictionary. Among the most states that a chain may
-    # have, two share a 64-bit hash once in thirty million reads.
-    hashes = np.fromiter(map(hash, texts), np.int64, len(texts))
-    # Plain sorting is the quick kind, so the places ride in the low bits. Little is then out of order.
-    low = (1 << len(texts).bit_length()) - 1
-    order = np.sort(hashes & ~low | np.arange(len(texts))) & low
-    hashes = hashes[order]
-    settled = np.argsort(hashes, kind="stable")
-    order, hashes = order[settled], hashes[settled]
-    starts = np.flatnonzero(np.diff(hashes, prepend=~hashes[:1]))
-    appearance = np.argsort(order[starts])
-    codes = np.empty(len(texts), np.int64)
-    codes[order] = np.repeat(np.argsort(appearance), np.diff(starts, append=len(texts)))
-    return texts[order[starts][appearance]].tolist(), codes
+    indices: defaultdict[str, int] = defaultdict(count().__next__)
+    codes = np.fromiter(map(indices.__getitem__, texts), np.int64, len(texts))
+    return list(indices), codes
 
 
 def respellings(

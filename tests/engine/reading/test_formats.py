@@ -117,6 +117,50 @@ def test_dot_with_subgraphs_defaults_and_a_start_arrow():
     assert low - high > 80
 
 
+@pytest.mark.parametrize("end", ["", ";", " // a remark"])
+def test_a_dot_statement_may_go_on_in_the_next_line(end):
+    statements = [
+        "a [label=A]",
+        "b\n[label=B]",
+        "a -> a\n[label=0.3]",
+        "a\n-> subgraph s {b} [label=0.7]",
+        "edge [label=0.4]",
+        "b -> a /* back */ [color=red] [label=0.6]",
+        "b -> b\n:n",
+        "rankdir\n= LR",
+    ]
+    assert moves(read("digraph {\n" + "".join(f"{each}{end}\n" for each in statements) + "}")) == FROG
+
+
+def test_graphml_as_yed_writes_it():
+    def node(name, x):
+        shape = f'<y:Geometry x="{x}" y="5"/><y:NodeLabel>{name.upper()}</y:NodeLabel>'
+        return f'<node id="{name}"><data key="d0"><y:ShapeNode>{shape}</y:ShapeNode></data></node>'
+
+    def edge(source, target, label):
+        line = f"<y:PolyLineEdge><y:EdgeLabel>{label}</y:EdgeLabel></y:PolyLineEdge>"
+        return f'<edge source="{source}" target="{target}"><data key="d1">{line}</data></edge>'
+
+    opened = read(f"""<?xml version="1.0" encoding="ISO-8859-1"?>
+        <graphml xmlns="http://graphml.graphdrawing.org/xmlns" xmlns:y="http://www.yworks.com/xml/graphml">
+        <key for="node" id="d0" yfiles.type="nodegraphics"/>
+        <key for="edge" id="d1" yfiles.type="edgegraphics"/>
+        <graph edgedefault="directed">{node("é", 0)}
+        <node id="group" yfiles.foldertype="group">
+        <graph edgedefault="directed">{node("b", 200)}</graph></node>
+        {edge("é", "é", 0.3)}{edge("é", "b", 0.7)}{edge("b", "é", "60%")}{edge("b", "b", "2/5")}
+        </graph></graphml>""")
+    assert moves(opened) == renamed(FROG, "É", "B")
+    assert [state.position for state in opened.document.model.states] == [(0, 5), (200, 5)]
+
+
+def test_graphml_with_a_default_weight_and_no_direction():
+    opened = read("""<graphml><key id="w" for="edge" attr.name="weight"><default>3</default></key>
+        <graph edgedefault="undirected"><edge source="a" target="b"/>
+        <edge source="b" target="c"><data key="w">1</data></edge></graph></graphml>""")
+    assert moves(opened)["b"] == {"a": 0.75, "c": 0.25}
+
+
 def test_undirected_edges_count_both_ways():
     assert moves(read("graph { a -- b -- c }"))["b"] == {"a": 0.5, "c": 0.5}
     pattern = "%%MatrixMarket matrix coordinate pattern symmetric\n3 3 2\n2 1\n3 2\n"
@@ -158,6 +202,8 @@ def test_graphml_keeps_names_and_a_roomy_drawing():
         ("m.dot", "digraph {\n a -> b\n b -> -> a\n}", "Line 3"),
         ("m.graphml", '<!DOCTYPE g [<!ENTITY a "x">]><graphml>&a;</graphml>', "entities"),
         ("m.graphml", "<graphml><graph>", "damaged"),
+        ("m.graphml", "<graphml><graph/><graph/></graphml>", "2 graphs"),
+        ("m.graphml", '<graphml><graph><edge source="a"/></graph></graphml>', "no target"),
         ("m.xlsx", "PK\x03\x04 and no more", "damaged"),
         ("m.csv", "", "empty"),
     ],

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from lilyhop.engine.errors import InputError
 from lilyhop.engine.files.reading.entries import Entries, check_size
-from lilyhop.engine.files.reading.formats.dot_syntax import Block, Chain, parse_dot, unquoted
+from lilyhop.engine.files.reading.formats.dot_syntax import Block, Chain, Simple, parse_dot, unquoted
 from lilyhop.engine.files.reading.formats.graph import Attributes, Link, graph_entries
 from lilyhop.engine.files.reading.job import Job
 
@@ -18,20 +18,28 @@ class _Graph:
     nodes: dict[str, Attributes] = field(default_factory=dict)
     links: list[Link] = field(default_factory=list)
 
-    def add(self, block: Block, outer: Defaults) -> list[str]:
-        """Take in a graph or a subgraph, and give the nodes that it names."""
+    def add(self, block: Block, outer: Defaults, nested: bool = True) -> list[str]:
+        """Take in a graph or a subgraph. Gives the nodes that a subgraph names, which an edge may join."""
         defaults = dict(outer)
         named: dict[str, None] = {}
         for statement in block.statements:
             if isinstance(statement, Chain):
                 names = self._add_chain(statement, defaults)
             else:
-                names = self._declared([end for link in statement for end in link[:2]], defaults)
-                if shared := defaults["edge"]:
-                    statement = [Link(a, b, shared | own) for a, b, own in statement]
-                self.links += statement
-            named |= dict.fromkeys(names)
+                names = self._add_run(statement, defaults)
+            if nested:
+                named |= dict.fromkeys(names)
         return list(named)
+
+    def _add_run(self, run: list[Simple], defaults: Defaults) -> list[str]:
+        names = self._declared([end for a, b, _ in run for end in (a, b) if end is not None], defaults)
+        shared = defaults["edge"]
+        for first, second, own in run:
+            if second is None:
+                self.nodes[first] |= own
+            else:
+                self.links.append(Link(first, second, shared | own if shared else own))
+        return names
 
     def _add_chain(self, chain: Chain, defaults: Defaults) -> list[str]:
         first = chain.ends[0]
@@ -62,7 +70,7 @@ def read_dot(text: str, job: Job) -> Entries:
     block, keywords = parse_dot(text, lambda share: job.advance(0.5 * share))
     graph = _Graph()
     try:
-        graph.add(block, {"graph": {}, "node": {}, "edge": {}})
+        graph.add(block, {"graph": {}, "node": {}, "edge": {}}, nested=False)
     except RecursionError:
         raise InputError("Its subgraphs are nested too deeply.") from None
     job.advance(0.52)
@@ -78,7 +86,8 @@ def read_dot(text: str, job: Job) -> Entries:
     links = [link for link in graph.links if not _is_decoration(link, markers)]
     if len(links) < len(graph.links):
         job.note("Skipped the unlabelled edges that are invisible or only mark the start.")
-    markers -= {link.source for link in links}
+    if markers:
+        markers -= {link.source for link in links}
     nodes = {name: node for name, node in graph.nodes.items() if name not in markers}
     return graph_entries(nodes, links, undirected, job)
 
@@ -86,9 +95,10 @@ def read_dot(text: str, job: Job) -> Entries:
 def _merged(links: list[Link], undirected: bool) -> list[Link]:
     """In a strict graph, naming an edge again only adds to its attributes."""
     merged: dict[tuple[str, str], Attributes] = {}
-    for source, target, attributes in links:
-        ends = (target, source) if undirected and (target, source) in merged else (source, target)
-        merged[ends] = merged.get(ends, {}) | attributes
+    for link in links:
+        back = link.target, link.source
+        ends = back if undirected and back in merged else (link.source, link.target)
+        merged[ends] = merged.get(ends, {}) | link.attributes
     return [Link(*ends, attributes) for ends, attributes in merged.items()]
 
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from lark import Lark, Token, Transformer, UnexpectedInput
 
 from lilyhop.engine.errors import InputError
-from lilyhop.engine.files.reading.formats.graph import Attributes, Link
+from lilyhop.engine.files.reading.formats.graph import Attributes
 from lilyhop.engine.files.reading.job import quoted
 
 _STRING = r'"(?:[^"\\]++|\\[\s\S])*+"'
@@ -19,16 +19,19 @@ _ID = rf"{_STRING}(?:\s*+\+\s*+{_STRING})*+|-?{_LETTER}++(?:(?<=[0-9][eE])[+-][0
 _COMMENT = r"\/\/.*|\#.*|\/\*[\s\S]*?\*\/"
 _PAIR = rf"({_ID})(?:\s*+=\s*+({_ID}))?"
 _LIST = rf"\[(?:[\s,;=]++|{_ID}|{_COMMENT})*+\]"
-_LINK = rf"({_ID})\s*+-[->]\s*+({_ID})\s*+({_LIST})?\s*+;\s*+"
-_NODE = rf"(?:{_ID})\s*+;\s*+"
-# The parser takes microseconds for a token, so a run of the simplest statements is a single one.
+_KEYWORD = r"(?i:strict|digraph|subgraph|graph|node|edge)\b"
+# A node, or one edge, that nothing after it can continue.
+_SIMPLE = (
+    rf"(?!{_KEYWORD})({_ID})\s*+(?:-[->]\s*+(?!{_KEYWORD})({_ID})\s*+)?"
+    rf"({_LIST})?\s*+(?:;\s*+|(?![\[:,+=\/#-]))"
+)
+# The parser takes microseconds for a token, so a run of simple statements is a single one.
 _GRAMMAR = rf"""
 start: graph+
 graph: STRICT? KIND ID? block
 block: "{{" (_statement | ";")* "}}"
-_statement: chain | setting | links | nodes
-links: LINKS
-nodes: NODES
+_statement: chain | setting | run
+run: RUN
 setting: ID "=" ID
 chain: _end (_ARROW _end)* LIST*
 _end: group | (_SUBGRAPH ID?)? block
@@ -38,8 +41,7 @@ STRICT.2: /strict\b/i
 KIND.2: /(di)?graph\b/i
 _SUBGRAPH.3: /subgraph\b/i
 _ARROW.3: "->" | "--"
-LINKS.2: /(?:{_LINK}){{1,2000}}+/
-NODES.2: /(?:{_NODE}){{1,2000}}+/
+RUN.2: /(?:{_SIMPLE}){{1,2000}}+/
 LIST: /{_LIST}/
 ID: /{_ID}/
 %ignore /\s+/
@@ -56,8 +58,11 @@ class Chain(NamedTuple):
     attributes: Attributes
 
 
+Simple = tuple[str, str | None, Attributes]  # a node, or with a second one an edge
+
+
 class Block(NamedTuple):
-    statements: list[Chain | list[Link]]
+    statements: list[Chain | list[Simple]]
 
 
 def parse_dot(text: str, progress: Callable[[float], None]) -> tuple[Block, set[str]]:
@@ -100,17 +105,16 @@ class _Builder(Transformer[Token, Any]):
         self._reached(parts[0].start_pos or 0)
         return str(parts[0])  # without its port
 
-    def nodes(self, run: list[Token]) -> Chain:
-        return Chain([re.findall(_ID, run[0])], {})
-
     def chain(self, parts: list[Any]) -> Chain:
         ends = [part for part in parts if isinstance(part, list | Block)]
         return Chain(ends, self._attributes("".join(part for part in parts if part[:1] == "[")))
 
-    def links(self, run: list[Token]) -> list[Link]:
+    def run(self, run: list[Token]) -> list[Simple]:
         self._reached(run[0].start_pos or 0)
         name, attributes = self._name, self._attributes
-        return [Link(name(a), name(b), attributes(rest)) for a, b, rest in re.findall(_LINK, run[0])]
+        return [
+            (name(a), name(b) if b else None, attributes(rest)) for a, b, rest in re.findall(_SIMPLE, run[0])
+        ]
 
     def _attributes(self, written: str) -> Attributes:
         return {self._name(key): unquoted(value) for key, value in _PAIRS.findall(written) if key}

@@ -1,7 +1,8 @@
 """What graph files have in common: nodes and links, each with attributes."""
 
 from contextlib import suppress
-from typing import NamedTuple
+
+import msgspec
 
 from lilyhop.engine.errors import InputError
 from lilyhop.engine.files.reading.cells import is_number, plain, value_of
@@ -29,7 +30,9 @@ _DRAWING = {
 }
 
 
-class Link(NamedTuple):
+class Link(msgspec.Struct, gc=False):
+    """There may be millions, which the garbage collector is spared."""
+
     source: str
     target: str
     attributes: Attributes
@@ -39,7 +42,8 @@ def graph_entries(nodes: dict[str, Attributes], links: list[Link], undirected: b
     """A node's position is in its attributes x and y, with y running down."""
     if not links:
         raise InputError("The graph has no edges.")
-    nodes = nodes | {end: {} for link in links for end in link[:2] if end not in nodes}
+    ends = (end for link in links for end in (link.source, link.target))
+    nodes = nodes | {end: {} for end in ends if end not in nodes}
     names = _names(nodes)
     weight = _weight_attribute(links, job)
     for link in links:
@@ -82,7 +86,7 @@ def _weight_attribute(links: list[Link], job: Job) -> str | None:
         key
         for key in keys
         if key not in _DRAWING
-        and any(is_number(link.attributes[key].strip()) for link in links if key in link[2])
+        and any(is_number(link.attributes[key].strip()) for link in links if key in link.attributes)
     ]
     usual = [key for key in numeric if WEIGHT.fullmatch(keyword(key)) or key in ("label", "xlabel")]
     candidates = [key for key in usual if keyword(key).startswith("prob")] or usual or numeric

@@ -91,6 +91,8 @@ def _mapping(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _text(value: object) -> str:
+    if isinstance(value, str):
+        return value.strip()
     if isinstance(value, list | dict):
         return "[…]" if isinstance(value, list) else "{…}"
     return "" if value is None else str(value).strip()

@@ -14,17 +14,20 @@ from lilyhop.engine.files.reading.job import Job, quoted
 from lilyhop.engine.files.reading.matrix import grid_entries
 from lilyhop.engine.files.reading.table import Table, table_of
 
-_GRAMMAR = r"""
+_NUMBER = r"-?\.?[0-9][0-9.]*+(?:[eE][+-]?[0-9]+)?L?(?: *+\/ *+[0-9.]++)?"
+# The parser takes microseconds for a token, so a vector of plain numbers is a single one.
+_GRAMMAR = rf"""
 start: (statement | ";")+
 statement: (_value ("<-" | "="))* _value
-_value: call | NAME | STRING | NUMBER | RANGE
+_value: call | NAME | STRING | NUMBER | NUMBERS | RANGE
 call: CALLED (argument ("," argument)*)? ")"
 argument: [(NAME | STRING) "="] _value
 CALLED.2: /[A-Za-z.][\w.]*\(/
 NAME: /[A-Za-z][\w.]*|\.[A-Za-z]\w*/
 STRING: /"[^"]*"|'[^']*'/
-RANGE.2: /[0-9]{1,6}:[0-9]{1,6}/
-NUMBER: /-?\.?[0-9][0-9.]*([eE][+-]?[0-9]+)?L?( *\/ *[0-9.]+)?/
+RANGE.2: /[0-9]{{1,6}}:[0-9]{{1,6}}/
+NUMBER: /{_NUMBER}/
+NUMBERS.3: /c\(\s*+(?:{_NUMBER}\s*+,\s*+)*+{_NUMBER}\s*+\)/
 %ignore /\s+|#.*/
 """
 _LABELS = {"rownames(": ("rows",), "colnames(": ("columns",), "dimnames(": ("rows", "columns")}
@@ -67,9 +70,10 @@ def read_r(text: str, job: Job) -> Table | Entries:
 class _Script:
     """A value is a list of texts, a tuple of such lists, or a matrix."""
 
-    def __init__(self, longest: int) -> None:
+    def __init__(self, characters: int) -> None:
         self.values: dict[str, object] = {}
-        self._longest = longest  # no vector that is written out is longer than its text
+        # What is written out is no longer than its text. Ranges and names could multiply it without end.
+        self._allowance = 10 * characters + 10_000
 
     def take(self, parts: Sequence[Any]) -> None:
         *targets, written = parts
@@ -87,15 +91,23 @@ class _Script:
             self.values[name] = _labelled(matrix, _LABELS[call], value)
 
     def _value(self, node: Any) -> object:
+        value = self._read(node)
+        rows = value.cells if isinstance(value, _Matrix) else value if isinstance(value, tuple) else [value]
+        self._allowance -= sum(len(row) for row in rows if isinstance(row, list))
+        if self._allowance < 0:
+            raise _not_plain("So much repetition")
+        return value
+
+    def _read(self, node: Any) -> object:
         if isinstance(node, Tree):
             call, *arguments = node.children
             pairs = [(str(each.children[0] or ""), self._value(each.children[1])) for each in arguments]
-            if sum(len(value) for _, value in pairs if isinstance(value, list)) > self._longest:
-                raise _not_plain(quoted(f"{call})"))
             return _called(str(call)[:-1], [(name.strip("\"'"), value) for name, value in pairs])
         if node.type == "RANGE":
             first, last = map(int, node.split(":"))
             return list(map(str, range(first, last + 1)))
+        if node.type == "NUMBERS":
+            return "".join(node[2:-1].replace("L", "").split()).split(",")
         if node.type != "NAME":
             return [node[1:-1] if node.type == "STRING" else node.replace("L", "").replace(" ", "")]
         if node in self.values:

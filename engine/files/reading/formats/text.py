@@ -8,8 +8,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
-import numpy as np
-
 from lilyhop.engine.errors import InputError
 from lilyhop.engine.files.reading.entries import check_size
 from lilyhop.engine.files.reading.job import Job, quoted
@@ -30,26 +28,25 @@ SEPARATOR_NAMES = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "sp
 SNIFFED_LINES = 60
 SNIFFED_CHARACTERS = 200  # of each line
 BATCH_CELLS = 2000
-BATCH_CHARACTERS = 2**16
 
 # An apostrophe keeps a spreadsheet from running a name as a formula.
 _PROTECTED = re.compile(r"'+[=+\-@]")
 # Entries that the sniffer would not know for numbers: 1/3, and 0,3 with other separators beside it.
 _ENTRY = re.compile(r"[0-9]+/[0-9]+|(?<=[;\t| ])[0-9]+,[0-9]+%?(?![^;\t| ])|^[0-9]+,[0-9]+%?(?=[;\t| ])")
+_NO_QUOTE = re.compile("['~]")  # which the sniffer would try as quotation marks
 _PROSE = re.compile(r"# .*|[^;\t|]*\b[^\W\d]+:? [a-z]+ [a-z]+\b[^;\t|]*")
 
 
 def decode(data: bytes, job: Job) -> str:
     import chardet
 
-    unaccented = data.isascii()  # or else the first accent may be on the last line
-    guess = chardet.detect(
-        data, max_bytes=2**16 if unaccented else MAX_FILE_BYTES, prefer_superset=not unaccented
+    encoding = (
+        job.options.encoding
+        or chardet.detect(data, max_bytes=MAX_FILE_BYTES, prefer_superset=True)["encoding"]
     )
-    encoding = job.options.encoding or guess["encoding"]
     if not encoding:
         raise InputError("This is not text, nor any other kind of file that holds a chain.")
-    job.show(encoding=None if unaccented else encoding)
+    job.show(encoding=None if data.isascii() else encoding)
     if not job.options.encoding and not re.match("utf|ascii|.*1252", encoding, re.I):
         job.note(f"The text was read as {encoding}. If names look wrong, choose another with --encoding.")
     try:
@@ -75,9 +72,7 @@ def tidied(text: str) -> str:
 def split_text(text: str, job: Job, separator: str = "") -> Table:
     separator = separator or _separator(text, job)
     _check_size(text, separator)
-    bare = '"' not in text and separator != " " and separator.isascii()
-    batches = (_bare_batches if bare else _quoted_batches)(text, separator, job)
-    table = table_of_batches(batches, separator=separator)
+    table = table_of_batches(_batches(text, separator, job), separator=separator)
     if "'" in text and _PROTECTED.search(text):
         names = texts_of(cell[1:] if _PROTECTED.match(cell) else cell for cell in table.cells.flat)
         table = replace(table, cells=names.reshape(table.cells.shape))
@@ -105,20 +100,11 @@ def _separator(text: str, job: Job) -> str:
             raise InputError(f"The separator is one character, or tab, space or none; not {quoted(given)}.")
         return given
     if text.startswith((f"{MATRIX_CORNER},", ",".join(LIST_HEADER) + "\n")):
-        return ","
-    lines = _sample(text)
-    sample = "\n".join(lines)
-    possible = [mark for mark in SEPARATORS if mark in sample] or [SEPARATOR_NAMES["none"]]
-    if (
-        len(possible) == 1
-        and len({possible[0] in line for line in lines}) == 1
-        and (possible[0] != " " or '"' not in sample)
-    ):
-        return possible[0]  # there is nothing to choose, and the sniffer takes 0.3 s to load
+        return ","  # Lilyhop wrote it, and the sniffer can take the corner's spaces for separators
     import clevercsv
 
     try:
-        dialect = clevercsv.Sniffer().sniff(sample, delimiters=SEPARATORS)
+        dialect = clevercsv.Sniffer().sniff("\n".join(_sample(text)), delimiters=SEPARATORS)
     except (clevercsv.Error, ValueError) as error:
         raise InputError(
             f"Its cells cannot be told apart ({error}). Say what divides them with --separator."
@@ -129,32 +115,12 @@ def _separator(text: str, job: Job) -> str:
 def _sample(text: str) -> list[str]:
     """The first lines of the table itself, without the sentences above and below it."""
     lines = [line[:SNIFFED_CHARACTERS] for line in text[: 10**6].split("\n", SNIFFED_LINES)[:SNIFFED_LINES]]
-    lines = [_ENTRY.sub("1", line) for line in lines if line.strip()]
+    lines = [_NO_QUOTE.sub("a", _ENTRY.sub("1", line)) for line in lines if line.strip()]
     rows = [line for line in lines if not _PROSE.fullmatch(line) or line.count(",") > 1]
     return rows if len(rows) > 1 else lines
 
 
-def _bare_batches(text: str, separator: str, job: Job) -> Iterator[Batch]:
-    """With no quotation marks every separator divides, and that needs no list for each row."""
-    start = 0
-    while start < len(text):
-        end = text.find("\n", start + BATCH_CHARACTERS) + 1 or len(text)
-        lines = text[start:end].removesuffix("\n")
-        cells = lines.replace("\n", separator).split(separator)
-        codes = np.frombuffer(lines.encode(errors="replace") + b"\n", np.uint8)
-        ends = codes.compress((codes == ord(separator)) | (codes == ord("\n")))
-        padded = not lines.isascii() or np.count_nonzero(codes <= ord(" ")) > np.count_nonzero(
-            ends <= ord(" ")
-        )
-        yield (
-            [*map(str.strip, cells)] if padded else cells,
-            np.diff(np.flatnonzero(ends == ord("\n")), prepend=-1),
-        )
-        job.advance(0.5 * end / len(text))
-        start = end
-
-
-def _quoted_batches(text: str, separator: str, job: Job) -> Iterator[Batch]:
+def _batches(text: str, separator: str, job: Job) -> Iterator[Batch]:
     # A text stream would take four bytes a character.
     data = io.BytesIO(text.encode(errors="replace"))
     lines = io.TextIOWrapper(data, "utf-8", newline="")

@@ -69,6 +69,8 @@ def _is_prose(sheet: "CalamineSheet") -> bool:
 
 
 def _text(cell: object) -> str:
+    if isinstance(cell, str):
+        return cell
     if isinstance(cell, float):
         return repr(cell).removesuffix(".0")
     return str(getattr(cell, "value", cell))  # an error cell has its text as `value`
