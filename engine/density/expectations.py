@@ -4,11 +4,14 @@ import math
 from dataclasses import replace
 from functools import lru_cache
 
+from lilyhop.engine.density.conditionals import SHARES
 from lilyhop.engine.density.expression import NEGATIVE_PART, POSITIVE_PART, UNDEFINED_PART
 from lilyhop.engine.density.reference import TRUSTED_ERROR, Reference
+from lilyhop.engine.density.stand_ins import corrected
 from lilyhop.engine.density.survey import effort_for
-from lilyhop.engine.density.sweep import sweep
+from lilyhop.engine.density.sweep import Sweep, sweep
 from lilyhop.engine.errors import NoAnswer
+from lilyhop.engine.formula.program import Template
 
 
 def exact_expectation(reference: Reference, text: str) -> float:
@@ -25,11 +28,10 @@ def _expectation(reference: Reference, text: str) -> float | str:
     guide = target.expression.estimate_guide(target.read_estimate(text))
     if not reference.is_trusted:
         return "is left out with the rest of the reference"
-    axes = tuple(replace(each.axis, scale=math.inf, bin_edges=None) for each in reference.sweeps)
     # Each part is a density of its own, so even a rare event comes out to full relative accuracy.
     parts = {}
     for part in (UNDEFINED_PART, POSITIVE_PART, NEGATIVE_PART):
-        found = sweep(target.bind(guide, part), axes, 0, effort_for(target).tolerance)
+        found = _sweep_of(reference, guide, part)
         log_share = -math.inf if found.is_empty else found.log_total - reference.sweeps[0].log_total
         if part == UNDEFINED_PART:
             # A formula that is undefined on a line or at a point still has an expectation.
@@ -43,3 +45,17 @@ def _expectation(reference: Reference, text: str) -> float | str:
     difference = parts[POSITIVE_PART] - parts[NEGATIVE_PART]
     # Digits past these are quadrature error.
     return 0.0 if abs(difference) < 2e-5 * parts[POSITIVE_PART] else float(f"{difference:.5g}")
+
+
+def _sweep_of(reference: Reference, guide: Template, part: float) -> Sweep:
+    target, stand_in = reference.target, reference.stand_in
+    axes = tuple(replace(each.axis, scale=math.inf, bin_edges=None) for each in reference.sweeps)
+    if stand_in is not target:
+        cheap = stand_in.bind(guide, part)
+        found = sweep(cheap, axes, 0, effort_for(stand_in).tolerance, SHARES)
+        # A rare event may lie beyond where the stand-in was tested. One under e^-700 is 0 either way.
+        if found.is_empty or found.log_total < stand_in.log_density(*reference.sweeps[0].best_point) - 2000:
+            return found
+        if sweeps := corrected([found], cheap, target.bind(guide, part)):
+            return sweeps[0]
+    return sweep(target.bind(guide, part), axes, 0, effort_for(target).tolerance)

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 
 from lilyhop.engine.formula.algebra import POINT, Algebra
 from lilyhop.engine.formula.derivatives import derivative
@@ -14,6 +14,8 @@ from lilyhop.engine.formula.support import shortfall
 
 #: A guide is a log density in which zero density is a value at or below this, rising towards the support.
 WALL = -1e100
+#: What a sweep reads in place of anything lower, so that it can subtract one value from another.
+FLOOR = -1e300
 #: The parameter that picks a peak, or a part of an estimate. No typed name can clash with it.
 CHOICE = "#choice"
 POSITIVE_PART, NEGATIVE_PART, UNDEFINED_PART = 1.0, -1.0, 0.0
@@ -58,6 +60,7 @@ class Expression:
         self._peaks = logs.peaks[:_MAX_PEAKS]
         self.peak_count = len(self._peaks)
         self.may_be_negative = self._sign != algebra.one
+        self._shortfall = cache(partial(shortfall, algebra))
         self._templates: dict[object, Template] = {}
         self._building = threading.Lock()
 
@@ -90,7 +93,16 @@ class Expression:
         return self._template("blur", lambda: [self._blur])
 
     def guide(self) -> Template:
-        return self._template("guide", lambda: [self._walled(self._log_size)])
+        with self._building:
+            is_plain = (
+                self._log_size == self._log_density and self._shortfall(self._log_size) == self._algebra.zero
+            )
+        # With no edge of the support to lead to, the log density serves, which saves compiling.
+        return (
+            self.log_density()
+            if is_plain
+            else self._template("guide", lambda: [self._walled(self._log_size)])
+        )
 
     def peaks(self) -> Template:
         """A guide to the term of a mixture whose number is CHOICE."""
@@ -131,9 +143,8 @@ class Expression:
         return self._algebra.write("if(inside, if(a<inf, a, -inf), -inf)", inside=self._inside, a=log)
 
     def _walled(self, log: int) -> int:
-        algebra = self._algebra
         text = f"if({WALL}<a<inf, a, {WALL} - 1e150*min(missed, 1e150))"
-        return algebra.write(text, a=log, missed=shortfall(algebra, log))
+        return self._algebra.write(text, a=log, missed=self._shortfall(log))
 
 
 def _blur(algebra: Algebra, log_density: int) -> int:

@@ -6,7 +6,7 @@ import numpy as np
 
 from lilyhop.engine.arrays import Floats
 from lilyhop.engine.compiled import inlined, lean_kernel
-from lilyhop.engine.density.expression import WALL
+from lilyhop.engine.density.expression import FLOOR, WALL
 from lilyhop.engine.density.native import LOG, Handle, evaluate
 from lilyhop.engine.density.panels import (
     MAX_HALVINGS,
@@ -20,8 +20,10 @@ from lilyhop.engine.density.panels import (
 
 # The first columns of a line's summary. The quantiles follow, then the shares below the bin edges.
 PLACE, LOG_MASS, TOP, TOP_AT, MEAN, MEAN_LOG, EXTREME, UNFINISHED, FIRST_QUANTILE = range(9)
+#: The columns that hold logs of densities.
+LOGS = [LOG_MASS, TOP, MEAN_LOG]
 
-_MAX_LINE_NODES = MAX_NODES // 4 + 1
+MAX_LINE_NODES = MAX_NODES // 4 + 1
 
 
 @inlined
@@ -51,7 +53,10 @@ def summarise_lines(
     scratch: Floats,
     block: Floats,
 ) -> None:
-    """Integrate along `axis` at each summary's PLACE on the other axis, and fill in the summary."""
+    """Integrate along `axis` at each summary's PLACE on the other axis, and fill in the summary.
+
+    The last of the `limits` is the highest log density yet seen.
+    """
     tolerance, far, fine, ceiling = limits
     nodes, logs, heights, below = scratch[0], scratch[1], scratch[2], scratch[3]
     marks = scratch[4].view(np.bool_)
@@ -61,11 +66,11 @@ def summarise_lines(
             block[axis, node], block[1 - axis, node] = first_nodes[node], summary[PLACE]
         evaluate(guide, block, 0, count, LOG)
         for node in range(count):
-            nodes[node], logs[node], heights[node] = first_nodes[node], block[LOG, node], -1.0
+            nodes[node], logs[node], heights[node] = first_nodes[node], max(block[LOG, node], FLOOR), -1.0
         top = _set_heights(logs, heights, count, -math.inf)
         for _ in range(MAX_HALVINGS):
             new = 2 * mark_panels(nodes, logs, heights, count, tolerance, ceiling, marks)
-            summary[UNFINISHED] = count + new > _MAX_LINE_NODES
+            summary[UNFINISHED] = count + new > MAX_LINE_NODES
             if new == 0 or summary[UNFINISHED]:
                 break
             filled = 0
@@ -85,11 +90,8 @@ def summarise_lines(
                 node -= 1
                 if marks[node >> 1]:
                     filled -= 1
-                    nodes[to - 1], logs[to - 1], heights[to - 1] = (
-                        block[axis, filled],
-                        block[LOG, filled],
-                        -1.0,
-                    )
+                    nodes[to - 1], heights[to - 1] = block[axis, filled], -1.0
+                    logs[to - 1] = max(block[LOG, filled], FLOOR)
             count += new
             top = _set_heights(logs, heights, count, top)
         ceiling = max(ceiling, top)

@@ -1,8 +1,11 @@
 """The exact reference: what the draws from a target should approach, over its whole support."""
 
 import math
+import threading
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -11,9 +14,12 @@ from lilyhop.engine.density import lines
 from lilyhop.engine.density.conditionals import SHARES, Conditional, inner_conditional
 from lilyhop.engine.density.model import Density
 from lilyhop.engine.density.panels import with_midpoints
+from lilyhop.engine.density.stand_ins import corrected, stand_ins
 from lilyhop.engine.density.survey import BINS, check_convergence, effort_for, survey, with_blur
 from lilyhop.engine.density.sweep import Axis, Sweep, sweep
 from lilyhop.engine.density.target import Target, compile_target
+from lilyhop.engine.errors import InputError
+from lilyhop.engine.run.wanted import stop_if_unwanted
 
 #: The largest error, as a share of the mass, with which a reference is still shown.
 TRUSTED_ERROR = 2e-3
@@ -21,6 +27,8 @@ TRUSTED_ERROR = 2e-3
 _TOO_HEAVY = ", or cannot be computed: its tails are too heavy."
 
 Box = tuple[tuple[float, float], tuple[float, float]]  # the range across, and the range up
+
+_locks: WeakKeyDictionary[Target, threading.Lock] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +66,7 @@ class Reference:
     joint_error: float  # its own total variation from the truth, roughly
     notes: tuple[str, ...]
     sweeps: tuple[Sweep, ...]
+    stand_in: Target  # what was integrated: the target, or a cheaper one of the same shape where the mass is
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -82,10 +91,13 @@ class Reference:
 
     def points_at(self, shares: Floats) -> Floats:
         """Map two rows of numbers in (0, 1) to rows of x and y. Uniform numbers give exact draws."""
+        return self._points_at(shares, self.target)
+
+    def _points_at(self, shares: Floats, target: Target) -> Floats:
         x = self.sweeps[0].quantiles(shares[0])
         points = np.array([x, self.conditionals[1].at(x, shares[1]) if self.sweeps[1:] else np.zeros_like(x)])
         # Interpolation can stray just past the edge of the support.
-        strays = self.target.log_density(*points) == -math.inf
+        strays = target.log_density(*points) == -math.inf
         points[:, strays] = (
             points[:, ~strays][:, :1] if not strays.all() else self.sweeps[0].best_point[:, None]
         )
@@ -96,16 +108,33 @@ class Reference:
         """A Fibonacci lattice of exact draws."""
         count, step = (4181, 2584) if self.target.log_density.cost < 1e4 else (377, 233)
         ranks = np.arange(count)
-        return self.points_at((np.array([ranks, ranks * step % count]) + 0.5) / count)
+        return self._points_at((np.array([ranks, ranks * step % count]) + 0.5) / count, self.stand_in)
 
 
 def exact_reference(model: Density) -> Reference:
     """Raises InputError as `compile_target` does, and for a negative or non-normalisable density."""
-    return _reference(compile_target(model))
+    target = compile_target(model)
+    # The window and the engine often ask together. One computes, and the other then finds it cached.
+    lock = _locks.setdefault(target, threading.Lock())
+    while not lock.acquire(timeout=0.01):
+        stop_if_unwanted()
+    try:
+        return _reference(target)
+    finally:
+        lock.release()
 
 
 @lru_cache(maxsize=8)
 def _reference(target: Target) -> Reference:
+    guide = target.expression.guide()
+    for stand_in in stand_ins(target):
+        with suppress(InputError):  # only the target itself can be refused
+            if sweeps := corrected(_integrate(stand_in), stand_in.bind(guide), target.bind(guide)):
+                return _summed_up(target, stand_in, sweeps)
+    return _summed_up(target, target, _integrate(target))
+
+
+def _integrate(target: Target) -> list[Sweep]:
     axes = survey(target)
     guide = target.bind(target.expression.guide())
     sweeps = [
@@ -113,9 +142,13 @@ def _reference(target: Target) -> Reference:
         for outer in range(len(axes))
     ]
     check_convergence(target, sweeps)
+    return sweeps
+
+
+def _summed_up(target: Target, stand_in: Target, sweeps: list[Sweep]) -> Reference:
     notes = list(target.notes)
     marginals = [_marginal(name, each, notes) for name, each in zip(target.names, sweeps, strict=True)]
-    joints = [_joint_shares(each) for each in sweeps] if axes[1:] else [marginals[0].bin_shares[:, None]]
+    joints = [_joint_shares(each) for each in sweeps] if sweeps[1:] else [marginals[0].bin_shares[:, None]]
     doubt = _doubt(sweeps, marginals, joints)
     if doubt:
         notes = [*target.notes, f"The exact reference cannot be trusted, and is left out: {doubt}."]
@@ -134,6 +167,7 @@ def _reference(target: Target) -> Reference:
         joint_error=float(np.abs(joints[0] - joints[-1]).sum()) / 2,
         notes=tuple(notes),
         sweeps=tuple(sweeps),
+        stand_in=stand_in,
     )
 
 

@@ -12,8 +12,9 @@ from numpy.typing import ArrayLike
 
 from lilyhop.engine.arrays import Bools, Floats
 from lilyhop.engine.density import lines, panels
-from lilyhop.engine.density.expression import WALL
+from lilyhop.engine.density.expression import FLOOR, WALL
 from lilyhop.engine.formula.program import Program
+from lilyhop.engine.run.wanted import stop_if_unwanted
 
 #: With more of its mass than this at the extremes, an integral is taken to diverge.
 DIVERGENT_SHARE = 0.08
@@ -23,6 +24,8 @@ _SIMPSON_LESS_TRAPEZOID = np.array([1, -0.5, 1])
 # When the nodes run out, as on endless ripples, a few panels are still halved in each of a few more rounds.
 # Otherwise a long panel in a tail keeps far more than its mass, and the view and the chains go there.
 _LAST_ROUNDS, _LAST_PANELS = 40, 8
+# Some ten milliseconds of work.
+_COST_BETWEEN_STOPS = 5e7
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,6 +144,12 @@ class Sweep:
         modes: Floats = self.nodes[1:-1][peaks[np.argsort(-inner[peaks])]]
         return modes
 
+    def raised(self, log_factor: float) -> "Sweep":
+        """The sweep of a multiple of the density."""
+        summaries = self.summaries.copy()
+        summaries[:, lines.LOGS] += log_factor
+        return replace(self, summaries=summaries)
+
     def quantiles(self, shares: ArrayLike) -> Floats:
         wanted = np.asarray(shares, dtype=float)
         order = np.argsort(wanted)
@@ -216,18 +225,23 @@ def _summarise(
     ceiling: float,
 ) -> Floats:
     if len(axes) == 1:
+        stop_if_unwanted()
         summaries = np.zeros((len(places), lines.FIRST_QUANTILE))
         summaries[:, lines.PLACE] = places
-        summaries[:, [lines.LOG_MASS, lines.TOP, lines.MEAN_LOG]] = guide(places)[:, None]
+        summaries[:, lines.LOGS] = np.maximum(guide(places), FLOOR)[:, None]
         return summaries
     inner = axes[1 - outer]
     edges = _NONE if inner.bin_edges is None else inner.bin_edges
     summaries = np.zeros((len(places), lines.FIRST_QUANTILE + len(shares) + len(edges)))
     # From the middle outwards, so that lines which hold nothing are soon known as such.
     summaries[:, lines.PLACE] = places[np.argsort(np.abs(places - axes[outer].centre))]
-    limits = (tolerance, inner.far, inner.fine, ceiling)
-    scratch = np.empty((8, panels.MAX_NODES // 4 + 1))
-    lines.summarise_lines(
-        guide.handle, 1 - outer, inner.nodes, limits, shares, edges, summaries, scratch[:5], scratch[5:]
-    )
+    scratch = np.empty((8, lines.MAX_LINE_NODES))
+    at_once = math.ceil(_COST_BETWEEN_STOPS / guide.cost / len(inner.nodes))
+    for start in range(0, len(places), at_once):
+        stop_if_unwanted()
+        some, limits = summaries[start : start + at_once], (tolerance, inner.far, inner.fine, ceiling)
+        lines.summarise_lines(
+            guide.handle, 1 - outer, inner.nodes, limits, shares, edges, some, scratch[:5], scratch[5:]
+        )
+        ceiling = max(ceiling, float(some[:, lines.TOP].max()))
     return summaries

@@ -12,6 +12,7 @@ from lilyhop.engine.density.expression import CHOICE, Expression, bound_name, ex
 from lilyhop.engine.density.model import DataColumn, Density
 from lilyhop.engine.density.names import bounds_of, check_names, read_formula, with_sliders
 from lilyhop.engine.errors import InputError
+from lilyhop.engine.formula.condense import Sample
 from lilyhop.engine.formula.operations import Formula, fault
 from lilyhop.engine.formula.program import Program, Template
 
@@ -29,6 +30,7 @@ class Target:
     expression: Expression
     values: dict[str, float | Floats]
     row_weights: Floats
+    sample: Sample | None = None  # only in a stand-in
 
     @property
     def dimensions(self) -> int:
@@ -48,7 +50,7 @@ class Target:
         return self.bind(self.expression.gradient())
 
     def bind(self, template: Template, choice: float = 0.0) -> Program:
-        return template.bind(self.values | {CHOICE: choice}, self.row_weights)
+        return template.bind(self.values | {CHOICE: choice}, self.row_weights, self.sample)
 
     def read_estimate(self, text: str) -> Formula:
         formula = read_formula(self.model, text)
@@ -91,7 +93,8 @@ def _compile(model: Density) -> Target:
         for end, limit in enumerate(limits)
         if math.isfinite(limit)
     }
-    columns, weights = _distinct_rows(model.data if likelihood else (), frozenset(used))
+    data = model.data if likelihood else ()
+    columns, weights = distinct_rows(data, frozenset(column.name for column in data if column.name in used))
     values: dict[str, float | Floats] = {parameter.name: parameter.value for parameter in model.parameters}
     values |= {bound_name(*key): limit for key, limit in ends.items()} | columns
     expression = expression_of(density, model.is_log, likelihood, names, tuple(ends), tuple(columns))
@@ -99,7 +102,7 @@ def _compile(model: Density) -> Target:
 
 
 @lru_cache(maxsize=4)
-def _distinct_rows(data: tuple[DataColumn, ...], used: frozenset[str]) -> tuple[dict[str, Floats], Floats]:
+def distinct_rows(data: tuple[DataColumn, ...], used: frozenset[str]) -> tuple[dict[str, Floats], Floats]:
     """The columns in use, with each row once, and how often each occurs."""
     columns = [column for column in data if column.name in used]
     if not columns:

@@ -58,6 +58,8 @@ class Algebra(Operations):
     def _simpler(self, kind: str, inputs: tuple[int, ...]) -> int | None:
         literals = [self.literal(index) for index in inputs]
         if kind == "sum":
+            if self.depends[inputs[0]] == POINT:  # the same in every row
+                return self.add("multiply", inputs[0], self.add("sum", self.one))
             return self.zero if literals[0] == 0 else None
         if kind == "log" and literals[0] in (0, 1):
             return self.zero if literals[0] else self.never

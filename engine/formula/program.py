@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 
 from lilyhop.engine.arrays import Floats
 from lilyhop.engine.formula.algebra import POINT, ROW, Algebra
+from lilyhop.engine.formula.condense import Sample
 from lilyhop.engine.formula.machine import (
     AFTER_ROWS,
     BEFORE_ROWS,
@@ -90,8 +91,21 @@ class Template:
         self._prepared = algebra.needed_by(self._scalars + self._columns)
         self._code = compile_instructions(tuple(self._instructions), outputs)
 
-    def bind(self, values: Values, weights: Floats) -> Program:
-        """`values` holds parameters and columns, and `weights` says how often each row occurs."""
+    @property
+    def looped_columns(self) -> tuple[str, ...]:
+        """The columns of data that the code reads row by row, for want of sufficient statistics."""
+        algebra, needed = self._algebra, set(self._columns)
+        for index in reversed(self._prepared):
+            if index in needed and algebra.depends[index] & ROW:
+                needed.update(algebra[index].inputs)
+        names = (algebra[index].value for index in needed if algebra.depends[index] & ROW)
+        return tuple(sorted(name for name in names if isinstance(name, str)))
+
+    def bind(self, values: Values, weights: Floats, sample: Sample | None = None) -> Program:
+        """`values` holds parameters and columns, and `weights` says how often each row occurs.
+
+        A `sample` stands in for the rows in the code's own loop. Sufficient statistics still take them all.
+        """
         known: dict[int, Any] = {}
         with np.errstate(all="ignore"):
             for index in self._prepared:
@@ -104,8 +118,9 @@ class Template:
                     known[index] = CONSTANTS[value] if isinstance(value, str) else float(value)
                 else:
                     known[index] = np.asarray(_ufunc(kind)(*(known[each] for each in inputs)), dtype=float)
+        rows, weights = sample or (slice(None), weights)
         scalars = [len(weights), *(known[index] for index in self._scalars)]
-        constants = np.concatenate([scalars, weights, *(known[index] for index in self._columns)])
+        constants = np.concatenate([scalars, weights, *(known[index][rows] for index in self._columns)])
         cost = sum(
             (1 if each.kind in _CHEAP or not each.inputs else 20)
             * (len(weights) if each.stage == EACH_ROW else 1)
@@ -141,6 +156,9 @@ class Template:
             kind, inputs, power = "power", inputs[:1], float(exponent or 0)
         elif kind == "divide" and not algebra.depends[inputs[1]] & POINT:
             kind, inputs = "multiply", (inputs[0], algebra.add("divide", algebra.one, inputs[1]))
+        elif kind == "subtract" and not algebra.depends[inputs[1]] & POINT:
+            # So that a number which changes sign, as a hill's centre does, compiles nothing.
+            kind, inputs = "add", (inputs[0], algebra.add("negate", inputs[1]))
         places = tuple(map(self._place, inputs))
         stage = AFTER_ROWS if kind == "sum" else max(self._instructions[place].stage for place in places)
         return Instruction(kind, places, stage, power)

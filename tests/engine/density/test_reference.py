@@ -12,6 +12,8 @@ from lilyhop.engine.density.expectations import exact_expectation
 from lilyhop.engine.density.model import Density, Variable
 from lilyhop.engine.density.reference import exact_reference
 from lilyhop.engine.errors import InputError, NoAnswer
+from lilyhop.engine.run.job import Cancelled
+from lilyhop.engine.run.wanted import only_while
 from lilyhop.engine.value import Parameter
 
 ACCURACY = 1e-3
@@ -137,6 +139,74 @@ def test_a_costly_posterior_is_as_accurate():
         assert marginal.sd == pytest.approx(
             np.average((grid - mean) ** 2, weights=weights) ** 0.5, rel=ACCURACY
         )
+
+
+def posterior(likelihood, rows=5000):
+    random = np.random.default_rng(5)
+    t = random.normal(size=rows)
+    data = table(
+        t=t,
+        k=random.random(rows) < special.expit(0.5 + t),
+        d=1 + 2 * t + random.standard_t(4, rows),
+        wave=np.sin(40 * t) + random.normal(size=rows),
+    )
+    return Density("normal_lpdf(x, 0, 50) + normal_lpdf(y, 0, 50)", log_likelihood=likelihood, data=data)
+
+
+def on_grid(reference, across, up):
+    """The log of the integral, and the means, by the midpoint rule over every row of the data."""
+    grids = np.meshgrid(np.linspace(*across, 41), np.linspace(*up, 41))
+    logs = reference.target.log_density(*grids)
+    cell = np.diff(across)[0] * np.diff(up)[0] / 40**2
+    means = [np.average(grid, weights=special.softmax(logs)) for grid in grids]
+    return special.logsumexp(logs) + log(cell), means
+
+
+@pytest.mark.parametrize(
+    ("likelihood", "is_condensed"),
+    [
+        ("bernoulli_logit_lpmf(k, x + y*t)", True),
+        ("cauchy_lpdf(d, x, exp(y))", True),
+        ("-(d - x - y*t)^2/4 - log1p((d - x - y*t)^2/400)", True),
+        ("laplace_lpdf(d, x, exp(y))", False),  # no polynomial follows a kink in every row
+    ],
+)
+def test_many_rows_are_condensed_only_where_nothing_is_lost(likelihood, is_condensed):
+    reference = exact_reference(posterior(likelihood))
+    assert (reference.stand_in is not reference.target) == is_condensed
+    ranges = [(each.mean - 7 * each.sd, each.mean + 7 * each.sd) for each in reference.marginals]
+    log_total, means = on_grid(reference, *ranges)
+    assert reference.log_normalizer == pytest.approx(log_total, abs=ACCURACY)
+    for marginal, mean in zip(reference.marginals, means, strict=True):
+        assert marginal.mean == pytest.approx(mean, abs=ACCURACY * marginal.sd)
+
+
+def test_a_likelihood_that_ripples_between_the_kept_rows_is_not_condensed_wrongly():
+    model = replace(
+        posterior("-(wave - sin(x*t))^2/2", 20_000), formula="0", variables=(Variable("x", 0, 60),)
+    )
+    reference = exact_reference(model)
+    x = np.linspace(39.9, 40.1, 201)
+    weights = special.softmax(reference.target.log_density(x))
+    assert reference.marginals[0].mean == pytest.approx(weights @ x, abs=ACCURACY * reference.marginals[0].sd)
+
+
+def test_a_rare_event_keeps_its_accuracy_when_rows_are_condensed():
+    reference = exact_reference(posterior("bernoulli_logit_lpmf(k, x + y*t)"))
+    x, y = reference.marginals
+    edge = round(x.mean + 8 * x.sd, 3)
+    across, weights = np.polynomial.legendre.leggauss(20)
+    up = y.mean + y.sd * np.linspace(-10, 10, 41)
+    logs = reference.target.log_density(edge + x.sd * (across + 1), up[:, None]) - reference.log_normalizer
+    expected = (np.exp(logs) @ weights).sum() * x.sd * y.sd / 2
+    assert exact_expectation(reference, f"x > {edge}") == pytest.approx(expected, rel=ACCURACY, abs=0)
+
+
+def test_a_reference_that_nobody_wants_stops_and_can_be_asked_for_again():
+    model, answers = Density("-x^2/2 - (y-17)^2/2"), iter([True] * 3)
+    with pytest.raises(Cancelled), only_while(lambda: next(answers, False)):
+        exact_reference(model)
+    assert exact_reference(model).marginals[1].mean == pytest.approx(17)
 
 
 @pytest.mark.parametrize(
