@@ -41,6 +41,8 @@ _VECTOR_MATH = ("exp", "expm1", "log", "log1p")
 _MOST_TUNED_INSTRUCTIONS, _MOST_TUNED_LOGS = 800, 40
 
 _compiling = threading.Lock()
+# Where a vector holds eight points, four chains still get a vector of their own after the main loop.
+binding.set_option("lilyhop", "-epilogue-vectorization-minimum-VF=8")
 
 
 class Instruction(NamedTuple):
