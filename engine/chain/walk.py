@@ -12,7 +12,7 @@ from lilyhop.engine.chain.chain import Chain
 from lilyhop.engine.chain.hop_table import RANDOM_BITS, hop_table
 from lilyhop.engine.chain.team import States, hop, new_team
 from lilyhop.engine.limits import MAX_STEPS
-from lilyhop.engine.run.cores import side_by_side
+from lilyhop.engine.run.cores import shares, side_by_side
 from lilyhop.engine.run.settings import RunSettings
 from lilyhop.engine.run.simulation import Column, Simulation, Snapshot
 from lilyhop.engine.run.streams import new_streams
@@ -52,9 +52,9 @@ class Walk(Simulation[WalkSnapshot]):
         self._table = hop_table(chain)
         lines = 1 << max(_SHOWN_STEPS, _RING_ENTRIES // self.chains).bit_length()
         self.block_steps = max(1, min(lines, _RING_ENTRIES // self.chains))
-        teams = max(1, min(cores, self.chains // _LEAST_TEAM))
-        streams = np.array_split(new_streams(settings.seed, self.chains), teams, axis=1)
-        self._teams = [new_team(self._table, each, lines) for each in streams]
+        streams = new_streams(settings.seed, self.chains)
+        teams = shares(self.chains, min(cores, self.chains // _LEAST_TEAM))
+        self._teams = [new_team(self._table, streams[:, walkers], lines) for walkers in teams]
         self._history_steps = _spread_steps(max(16, min(700, _HISTORY_ENTRIES // chain.size)))
         self._history = np.empty((len(self._history_steps), chain.size), dtype=np.float32)
         self._recorded = 0

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from msgspec.structs import replace
+
 from lilyhop.engine.density.model import Density
 from lilyhop.engine.density.sampling import Sampling
 from lilyhop.engine.density.snapshot import DensitySnapshot
@@ -20,12 +22,12 @@ class ComparisonSnapshot(Snapshot):
 class Comparison(Simulation[ComparisonSnapshot]):
     """Each sampler draws exactly what it would draw alone."""
 
-    def __init__(self, model: Density, settings: RunSettings) -> None:
+    def __init__(self, model: Density, settings: RunSettings, cores: int = 1) -> None:
         super().__init__(settings)
         choices = settings.samplers or (SamplerChoice(),)
         if len(choices) > MAX_COMPARED:
             raise InputError(f"At most {MAX_COMPARED} samplers can run side by side, not {len(choices)}.")
-        self._runs = [Sampling(model, settings, choice) for choice in choices]
+        self._runs = [Sampling(model, replace(settings, samplers=(choice,)), cores) for choice in choices]
         names = [choice.name for choice in choices]
         self._labels = [
             name if names.count(name) == 1 else f"{name}{place}" for place, name in enumerate(names, 1)

@@ -15,6 +15,7 @@ from numba.extending import intrinsic
 from lilyhop.engine.arrays import Floats, Ints, Words
 from lilyhop.engine.compiled import inlined, lean_kernel
 from lilyhop.engine.density.native import LOG, X, Y, evaluate
+from lilyhop.engine.density.samplers.sampler import Advance
 from lilyhop.engine.density.samplers.work import ACCEPTED, MOVED, OWN_TUNING, Work
 from lilyhop.engine.density.tally import (
     FIRST_ESTIMATE_DRAWN,
@@ -25,8 +26,6 @@ from lilyhop.engine.density.tally import (
     steps_left_in_batch,
 )
 from lilyhop.engine.run.normals import fill_noise
-
-Advance = Callable[[Work, int, int, bool], tuple[int, int]]
 
 _AVERAGE_EVERY = 8
 _MAX_RETRIES = 200

@@ -3,6 +3,7 @@
 Each sum takes one chain's draws in order, so it does not depend on how the steps were split into calls.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +25,7 @@ CELLS = FINE_BINS // FINE_PER_CELL
 MANY_CHAINS = 32
 
 _ORIGIN, _LOW, _BINS_PER_UNIT = range(3)
+_BY_CHAIN = ("sums", "batches", "trace", "kept", "recent", "latest")
 
 
 class Tally(NamedTuple):
@@ -60,6 +62,21 @@ def new_tally(reference: Reference, chains: int, estimates: int) -> Tally:
         kept=np.zeros((2 * (4096 // kept), 2, kept)),
         recent=np.zeros((2000 // shown, 2, shown)),
         latest=np.zeros((2048, 2, min(chains, 4))),
+    )
+
+
+def part_of(tally: Tally, chains: slice) -> Tally:
+    """For some chains of a run that has not begun."""
+    return tally._replace(**{name: getattr(tally, name)[..., chains] for name in _BY_CHAIN})
+
+
+def joined(parts: Sequence[Tally]) -> Tally:
+    if len(parts) == 1:
+        return parts[0]
+    return parts[0]._replace(
+        fine_counts=np.sum([part.fine_counts for part in parts], axis=0),
+        joint_counts=np.sum([part.joint_counts for part in parts], axis=0),
+        **{name: np.concatenate([getattr(part, name) for part in parts], axis=-1) for name in _BY_CHAIN},
     )
 
 

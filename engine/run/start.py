@@ -17,11 +17,11 @@ def start_run(document: Document, cores: int = 1) -> Simulation[Snapshot]:
     if isinstance(document.model, Density) and len(document.run.samplers) > 1:
         from lilyhop.engine.density.comparison import Comparison
 
-        return Comparison(document.model, document.run)
+        return Comparison(document.model, document.run, cores)
     if isinstance(document.model, Density):
-        from lilyhop.engine.density.sampling import start_sampling
+        from lilyhop.engine.density.sampling import Sampling
 
-        return start_sampling(document.model, document.run)
+        return Sampling(document.model, document.run, cores)
     if isinstance(document.model, Knapsack):
         from lilyhop.engine.knapsack.search import start_search
 

@@ -1,7 +1,7 @@
 """Targets that the density tests share."""
 
 from lilyhop.engine.density.model import DataColumn, Density, Variable
-from lilyhop.engine.density.sampling import start_sampling
+from lilyhop.engine.density.sampling import Sampling
 from lilyhop.engine.run.settings import RunSettings, SamplerChoice
 
 NORMAL = Density("-((x-1)^2 - 0.8(x-1)(y+2) + (y+2)^2/4) / 0.72")
@@ -14,9 +14,9 @@ def density(formula, x=(None, None), y=(None, None), **fields):
     return Density(formula, is_log=False, variables=(Variable("x", *x), Variable("y", *y)), **fields)
 
 
-def sampling(model, name="metropolis", *, chains=4, burn_in=1000, seed=1, **settings):
+def sampling(model, name="metropolis", *, chains=4, burn_in=1000, seed=1, cores=1, **settings):
     choice = SamplerChoice(name, tuple(settings.items()))
-    return start_sampling(model, RunSettings(seed, chains, burn_in, samplers=(choice,)))
+    return Sampling(model, RunSettings(seed, chains, burn_in, samplers=(choice,)), cores)
 
 
 def table(**columns):

@@ -12,6 +12,7 @@ from lilyhop.engine.density.samplers.explanation import Explanation, Step
 from lilyhop.engine.density.samplers.work import Work
 from lilyhop.engine.density.target import Target
 
+Advance = Callable[[Work, int, int, bool], tuple[int, int]]
 Chosen = Mapping[str, float]  # the settings that the user has set
 
 
@@ -56,7 +57,7 @@ class Sampler:
     summary: str
     settings: tuple[Setting, ...]
     plan: Callable[[Reference, Chosen], Plan]
-    advance: Callable[[Work, int, int, bool], tuple[int, int]]
+    advance: Advance
     explain: Callable[[Step], Explanation]
     needs_gradient: bool = False
 

@@ -42,6 +42,25 @@ def test_any_split_gives_the_same_run(name, settings):
     )
 
 
+@pytest.mark.parametrize("chains", [2, 11, 70])
+@pytest.mark.parametrize(
+    ("name", "settings"), [*((name, {}) for name in SAMPLERS), ("metropolis", {"drop_rejected": 1})]
+)
+def test_a_run_is_the_same_on_any_number_of_cores(name, settings, chains):
+    runs = [
+        sampling(WITH_ESTIMATE, name, chains=chains, burn_in=77, cores=cores, **settings) for cores in (1, 3)
+    ]
+    for run in runs:
+        run.advance(3000)
+    assert np.array_equal(*(columns(run, 50)["y"] for run in runs))
+    first, second = (run.snapshot() for run in runs)
+    for one, other in zip(first.tally, second.tally, strict=True):
+        assert np.array_equal(one, other)
+    for part in ("points", "distances", "evaluations", "divergences", "settings"):
+        assert np.array_equal(getattr(first, part), getattr(second, part))
+    assert first.explanation.sentence == second.explanation.sentence
+
+
 @pytest.mark.parametrize("name", SAMPLERS)
 def test_more_chains_leave_the_first_as_they_were(name):
     few, many = (columns(sampling(BANANA, name, chains=chains, burn_in=40), 30)["y"] for chains in (2, 9))
