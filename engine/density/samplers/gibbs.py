@@ -16,71 +16,100 @@ from lilyhop.engine.density.reference import Reference
 from lilyhop.engine.density.samplers.explanation import Explanation, Move, Shape, Step
 from lilyhop.engine.density.samplers.sampler import Chosen, Plan, Sampler, mistake
 from lilyhop.engine.density.samplers.work import ACCEPTED, HASTINGS, MOVED, Work, emit, note_proposal, settle
-from lilyhop.engine.run.normals import exponential
+from lilyhop.engine.run.fours import where
+from lilyhop.engine.run.normals import EXPONENTIAL
 from lilyhop.engine.run.streams import next_uniform
 
-# The options. Each line of the table holds its quantiles and then its place; its last line holds SHARES.
-_FROM_OLD_POINT, _FIRST_LINE = 0, 1
+# The options: a switch, the first line of each axis and the end of the last, then each line's place.
+_FROM_OLD_POINT, _FIRST_LINE, _FIRST_PLACE = 0, 1, 4
 _KNOTS = len(SHARES)
 _CAUCHY_SHARE = 0.001
+# The cell in which each even slice of the shares begins, so that a draw seldom has to search.
+_FIRST_CELLS = np.searchsorted(SHARES[1:], np.linspace(SHARES[0], SHARES[-1], 4096, False)).astype(np.uint8)
+# Rows of scratch, after the old point's: where each lane is in the table.
+_LINE, _ACROSS, _CAUCHY, _OLD_CELL, _SCRATCH_ROWS = range(ACCEPTED + 1, ACCEPTED + 6)
 
 
 @inlined
-def _knot(table: Floats, line: int, across: float, knot: int) -> float:
-    return float(table[line, knot] + across * (table[line + 1, knot] - table[line, knot]))
+def _knot(work: Work, lane: int, knot: float) -> float:
+    """Unsigned indices need no test for counting from the end."""
+    line, column = np.uint32(work.scratch[_LINE, lane]), np.uint32(knot)
+    first, second = work.table[line, column], work.table[line + np.uint32(1), column]
+    return float(first + work.scratch[_ACROSS, lane] * (second - first))
 
 
 @inlined
-def _cell_of(table: Floats, line: int, across: float, value: float) -> int:
+def _cell_of(work: Work, lane: int, value: float) -> int:
     cell, span = 0, _KNOTS // 2
     while span:
-        cell += span * (_knot(table, line, across, cell + span) <= value)
+        cell += span * (_knot(work, lane, cell + span) <= value)
         span //= 2
     return cell
 
 
 @inlined
-def _cell_density(table: Floats, line: int, across: float, cell: int) -> float:
-    width = _knot(table, line, across, cell + 1) - _knot(table, line, across, cell)
-    return float(
-        (table[-1, cell + 1] - table[-1, cell]) / (table[-1, _KNOTS - 1] - table[-1, 0]) / max(width, 1e-300)
-    )
+def _find_lines(work: Work, axis: int, places: Floats) -> None:
+    """The lanes take each halving together, so that their waits for memory overlap."""
+    lines, given, first = work.scratch[_LINE], work.state[1 - axis], work.options[_FIRST_LINE + axis]
+    for lane in range(work.chains):
+        lines[lane] = first
+    gaps = int(work.options[_FIRST_LINE + axis + 1] - first) - 1
+    while gaps > 1:
+        for lane in range(work.chains):
+            middle = lines[lane] + gaps // 2
+            lines[lane] = where(places[np.uint32(middle)] <= given[lane], middle, lines[lane])
+        gaps -= gaps // 2
 
 
 @inlined
-def _table_density(table: Floats, line: int, across: float, value: float) -> float:
-    if not _knot(table, line, across, 0) <= value <= _knot(table, line, across, _KNOTS - 1):
-        return 0.0
-    return _cell_density(table, line, across, _cell_of(table, line, across, value))
+def _density(work: Work, lane: int, cell: float, value: float) -> float:
+    low, high = _knot(work, lane, cell), _knot(work, lane, cell + 1)
+    share = (SHARES[np.uint32(cell + 1)] - SHARES[np.uint32(cell)]) / (SHARES[-1] - SHARES[0])
+    return share / max(high - low, 1e-300) if low <= value <= high else 0.0
+
+
+@inlined
+def _look_up(work: Work, axis: int) -> None:
+    own, given, places = work.scratch, work.state[1 - axis], work.options[_FIRST_PLACE:]
+    _find_lines(work, axis, places)
+    for lane in range(work.chains):
+        line = np.uint32(own[_LINE, lane])
+        across = (given[lane] - places[line]) / (places[line + 1] - places[line])
+        own[_CAUCHY, lane] = (
+            0.0 if work.options[_FROM_OLD_POINT] else _CAUCHY_SHARE if 0 <= across <= 1 else 0.5
+        )
+        own[_ACROSS, lane] = min(max(across, 0.0), 1.0)
+    for lane in range(work.chains):
+        own[_OLD_CELL, lane] = _cell_of(work, lane, work.state[axis, lane])
+
+
+@inlined
+def _draw_from_table(work: Work, lane: int) -> tuple[int, float]:
+    """A cell, and a value in it."""
+    uniform = next_uniform(work.streams, lane)
+    share = SHARES[0] + uniform * (SHARES[-1] - SHARES[0])
+    cell = _FIRST_CELLS[int(uniform * len(_FIRST_CELLS))]
+    while SHARES[cell + 1] < share and cell < _KNOTS - 2:
+        cell += 1
+    low, high = _knot(work, lane, cell), _knot(work, lane, cell + 1)
+    along = max(share - SHARES[cell], 0.0) / (SHARES[cell + 1] - SHARES[cell])
+    return cell, min(high, low + (high - low) * along)
 
 
 @inlined
 def _propose(work: Work, lane: int, axis: int) -> None:
-    table, old, given = work.table, work.state[axis, lane], work.state[1 - axis, lane]
-    line = int(work.options[_FIRST_LINE + axis])
-    count = int(work.options[_FIRST_LINE + axis + 1]) - 1 - line
-    while count > 1:
-        line += count // 2 * (table[line + count // 2, _KNOTS] <= given)
-        count -= count // 2
-    across = (given - table[line, _KNOTS]) / (table[line + 1, _KNOTS] - table[line, _KNOTS])
-    cauchy_share = 0.0 if work.options[_FROM_OLD_POINT] else _CAUCHY_SHARE if 0 <= across <= 1 else 0.5
-    across = min(max(across, 0.0), 1.0)
-    scale = _knot(table, line, across, _KNOTS * 5 // 8) - _knot(table, line, across, _KNOTS * 3 // 8) + 1e-300
-    uniform = next_uniform(work.streams, lane)
+    own, trial, old = work.scratch, work.trial, work.state[axis, lane]
+    cauchy_share = own[_CAUCHY, lane]
+    scale = _knot(work, lane, _KNOTS * 5 // 8) - _knot(work, lane, _KNOTS * 3 // 8) + 1e-300
     if next_uniform(work.streams, lane) < cauchy_share:
-        new = old + scale * math.tan(math.pi * (uniform - 0.5))
-        forward = _table_density(table, line, across, new)
+        new = old + scale * math.tan(math.pi * (next_uniform(work.streams, lane) - 0.5))
+        cell = _cell_of(work, lane, new)
     else:
-        share = table[-1, 0] + uniform * (table[-1, _KNOTS - 1] - table[-1, 0])
-        cell = _cell_of(table, len(table) - 2, 1.0, share)
-        low, high = _knot(table, line, across, cell), _knot(table, line, across, cell + 1)
-        new = low + (high - low) * (share - table[-1, cell]) / (table[-1, cell + 1] - table[-1, cell])
-        forward = _cell_density(table, line, across, cell)
+        cell, new = _draw_from_table(work, lane)
     cauchy = cauchy_share / (1 - cauchy_share) / (math.pi * scale * (1 + ((new - old) / scale) ** 2))
-    work.trial[axis, lane], work.trial[1 - axis, lane] = new, given
-    work.trial[HASTINGS, lane] = math.log(
-        (_table_density(table, line, across, old) + cauchy) / (forward + cauchy)
-    )
+    back = _density(work, lane, own[_OLD_CELL, lane], old) + cauchy
+    trial[HASTINGS, lane] = math.log(back / (_density(work, lane, cell, new) + cauchy))
+    trial[axis, lane], trial[1 - axis, lane] = new, work.state[1 - axis, lane]
 
 
 @lean_kernel
@@ -91,11 +120,12 @@ def _advance(work: Work, taken: int, steps: int, tunes: bool) -> tuple[int, int]
         for lane in range(work.chains):
             old[X, lane], old[LOG, lane], old[ACCEPTED, lane] = state[X, lane], state[LOG, lane], 0.0
         for axis in range(work.dimensions):
+            _look_up(work, axis)
             for lane in range(work.chains):
                 _propose(work, lane, axis)
             evaluate(work.formula, work.trial, 0, work.chains, LOG)
             for lane in range(work.chains):
-                threshold = exponential(next_uniform(work.streams, lane))
+                threshold = work.noise[EXPONENTIAL, step * work.dimensions + axis, lane]
                 if from_old_point:
                     # Untested, since a rejection would bring back some of the correlation that this loses.
                     work.trial[HASTINGS, lane], threshold = 0.0, math.inf
@@ -115,11 +145,17 @@ def _advance(work: Work, taken: int, steps: int, tunes: bool) -> tuple[int, int]
 
 
 def _plan(reference: Reference, chosen: Chosen) -> Plan:
-    tables = [np.column_stack([each.quantiles, each.places]) for each in reference.conditionals]
-    options = [chosen.get("old_point", 0), 0, *np.cumsum([len(table) for table in tables])]
-    # SHARES goes in twice, so that it can be searched as a pair of lines is.
-    table = np.vstack([*tables, *[np.append(SHARES, 0)] * 2])
-    return Plan(np.zeros(3), options=options, noise_rounds=0, table=table, scratch=(4, -1), evaluations=2)
+    first, last = reference.conditionals[0], reference.conditionals[-1]
+    table = np.vstack([first.quantiles, last.quantiles])
+    options = [chosen.get("old_point", 0), 0, len(first.places), len(table), *first.places, *last.places]
+    return Plan(
+        np.zeros(3),
+        options=options,
+        noise_rounds=reference.target.dimensions,
+        table=table,
+        scratch=(_SCRATCH_ROWS, -1),
+        evaluations=2,
+    )
 
 
 def _conditional_shape(step: Step, move: Move, axis: int) -> Shape:
