@@ -5,10 +5,10 @@ import math
 import numpy as np
 
 from lilyhop.engine.compiled import inlined, lean_kernel
-from lilyhop.engine.density.native import LOG, X, Y, evaluate
+from lilyhop.engine.density.native import LOG, X, Y
 from lilyhop.engine.density.reference import Reference
 from lilyhop.engine.density.samplers.explanation import Explanation, Step
-from lilyhop.engine.density.samplers.metropolis import explain_walk
+from lilyhop.engine.density.samplers.metropolis import explain_walk, try_nearby
 from lilyhop.engine.density.samplers.sampler import (
     DROP_REJECTED,
     Chosen,
@@ -27,12 +27,9 @@ from lilyhop.engine.density.samplers.work import (
     Work,
     chance,
     emit,
-    note_proposal,
-    propose_nearby,
     settle_all,
 )
 from lilyhop.engine.density.scales import conditional_widths, local_factor
-from lilyhop.engine.run.normals import EXPONENTIAL
 
 _SIZE, _VARIANCE_X, _COVARIANCE, _VARIANCE_Y, _MEAN_X, _MEAN_Y = range(OWN_TUNING, OWN_TUNING + 6)
 
@@ -57,12 +54,9 @@ def _learn(work: Work, lane: int, taken: int) -> None:
 
 @lean_kernel
 def _advance(work: Work, taken: int, steps: int, tunes: bool) -> tuple[int, int]:
+    work.record[0, OWN_RECORD] = tunes
     for step in range(steps):
-        propose_nearby(work, step)
-        evaluate(work.formula, work.trial, 0, work.chains, LOG)
-        if step == steps - 1:
-            note_proposal(work, 0, work.noise[EXPONENTIAL, step, 0])
-            work.record[0, OWN_RECORD] = tunes
+        try_nearby(work, step, step == steps - 1)
         for lane in range(work.chains if tunes else 0):
             excess = chance(work, lane) - best_walk_rate(work.dimensions)
             work.tuning[_SIZE, lane] *= math.exp(gain(taken + step) * excess)
@@ -89,7 +83,7 @@ def _explain(step: Step) -> Explanation:
     return Explanation(f"The step {stage}. {walk.sentence}", walk.shapes)
 
 
-ADAPTIVE = Sampler(
+SAMPLER = Sampler(
     "adaptive",
     "Adaptive Metropolis",
     "A random walk that learns the shape of its proposal from its own burn-in.",

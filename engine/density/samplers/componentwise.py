@@ -72,7 +72,7 @@ def _explain(step: Step) -> Explanation:
     return Explanation(" ".join(sentences), tuple(shapes))
 
 
-COMPONENTWISE = Sampler(
+SAMPLER = Sampler(
     "componentwise",
     "Componentwise Metropolis",
     "Proposes a step in one variable at a time, and tests each step by itself.",

@@ -78,7 +78,7 @@ def _explain(step: Step) -> Explanation:
     )
 
 
-ENSEMBLE = Sampler(
+SAMPLER = Sampler(
     "ensemble",
     "Affine-invariant ensemble",
     "Moves a crowd of walkers, each along the line through another, so that scale and tilt do not matter.",

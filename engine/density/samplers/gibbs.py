@@ -195,7 +195,7 @@ def _explain(step: Step) -> Explanation:
     return Explanation(" ".join(sentences), (*shapes, *map(step.arrow, step.moves[: len(names)])))
 
 
-GIBBS = Sampler(
+SAMPLER = Sampler(
     "gibbs",
     "Gibbs",
     "Draws each variable in turn from its conditional distribution, given the other.",

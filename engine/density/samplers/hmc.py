@@ -131,7 +131,7 @@ def _explain(step: Step) -> Explanation:
     )
 
 
-HMC = Sampler(
+SAMPLER = Sampler(
     "hmc",
     "Hamiltonian (HMC)",
     "Gives the point a random push and lets it slide over the log density, then tests the end of its path.",

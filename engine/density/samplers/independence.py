@@ -90,7 +90,7 @@ def _explain(step: Step) -> Explanation:
     return Explanation(f"Proposed uniformly within the bounds. {move.test_text()}", (box, step.arrow(move)))
 
 
-INDEPENDENCE = Sampler(
+SAMPLER = Sampler(
     "independence",
     "Independence Metropolis-Hastings",
     "Proposes from one fixed distribution: uniform within full bounds, or else a fitted Student t.",

@@ -75,7 +75,7 @@ def _explain(step: Step) -> Explanation:
     )
 
 
-MALA = Sampler(
+SAMPLER = Sampler(
     "mala",
     "Langevin (MALA)",
     "Proposes a normal step whose centre is moved uphill, along the gradient.",

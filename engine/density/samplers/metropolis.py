@@ -1,6 +1,6 @@
 """Random-walk Metropolis: a normal step, accepted with the ratio of the densities."""
 
-from lilyhop.engine.compiled import lean_kernel
+from lilyhop.engine.compiled import inlined, lean_kernel
 from lilyhop.engine.density.native import LOG, evaluate
 from lilyhop.engine.density.reference import Reference
 from lilyhop.engine.density.samplers.explanation import Explanation, Step
@@ -18,13 +18,18 @@ from lilyhop.engine.density.scales import local_factor
 from lilyhop.engine.run.normals import EXPONENTIAL
 
 
+@inlined
+def try_nearby(work: Work, step: int, records: bool) -> None:
+    propose_nearby(work, step)
+    evaluate(work.formula, work.trial, 0, work.chains, LOG)
+    if records:
+        note_proposal(work, 0, work.noise[EXPONENTIAL, step, 0])
+
+
 @lean_kernel
 def _advance(work: Work, taken: int, steps: int, tunes: bool) -> tuple[int, int]:
     for step in range(steps):
-        propose_nearby(work, step)
-        evaluate(work.formula, work.trial, 0, work.chains, LOG)
-        if step == steps - 1:
-            note_proposal(work, 0, work.noise[EXPONENTIAL, step, 0])
+        try_nearby(work, step, step == steps - 1)
         if tunes:
             tune_shape(work, taken + step, step)
         settle_all(work, step, LOG)
@@ -42,7 +47,7 @@ def explain_walk(step: Step) -> Explanation:
     return Explanation(move.test_text(), (step.ellipse(move.start, move.factor), step.arrow(move)))
 
 
-METROPOLIS = Sampler(
+SAMPLER = Sampler(
     "metropolis",
     "Random-walk Metropolis",
     "Proposes a normal step from the current point, and accepts it by the ratio of the densities.",

@@ -185,7 +185,7 @@ def _explain(step: Step) -> Explanation:
     )
 
 
-NUTS = Sampler(
+SAMPLER = Sampler(
     "nuts",
     "No-U-Turn (NUTS)",
     "Hamiltonian Monte Carlo that extends its path until it turns back, and draws a point from it.",

@@ -1,39 +1,30 @@
 """Every sampler, and the checking of a user's choice of one."""
 
 import math
+from importlib import import_module
 
 from lilyhop.engine.density.reference import Reference
-from lilyhop.engine.density.samplers.adaptive import ADAPTIVE
-from lilyhop.engine.density.samplers.componentwise import COMPONENTWISE
-from lilyhop.engine.density.samplers.ensemble import ENSEMBLE
-from lilyhop.engine.density.samplers.gibbs import GIBBS
-from lilyhop.engine.density.samplers.hmc import HMC
-from lilyhop.engine.density.samplers.independence import INDEPENDENCE
-from lilyhop.engine.density.samplers.mala import MALA
-from lilyhop.engine.density.samplers.metropolis import METROPOLIS
-from lilyhop.engine.density.samplers.nuts import NUTS
 from lilyhop.engine.density.samplers.sampler import Sampler, Setting
-from lilyhop.engine.density.samplers.slicing import SLICE
-from lilyhop.engine.density.samplers.tempering import TEMPERING
 from lilyhop.engine.density.scales import local_factor
 from lilyhop.engine.errors import InputError
 from lilyhop.engine.run.settings import SamplerChoice
 
-SAMPLERS = {
-    sampler.name: sampler
-    for sampler in (
-        METROPOLIS,
-        INDEPENDENCE,
-        GIBBS,
-        COMPONENTWISE,
-        ADAPTIVE,
-        SLICE,
-        MALA,
-        HMC,
-        NUTS,
-        ENSEMBLE,
-        TEMPERING,
-    )
+# Each of these files has a SAMPLER. The window lists them in this order.
+_FILES = (
+    "metropolis",
+    "independence",
+    "gibbs",
+    "componentwise",
+    "adaptive",
+    "slicing",
+    "mala",
+    "hmc",
+    "nuts",
+    "ensemble",
+    "tempering",
+)
+SAMPLERS: dict[str, Sampler] = {
+    sampler.name: sampler for sampler in (import_module(f"{__package__}.{file}").SAMPLER for file in _FILES)
 }
 
 

@@ -125,7 +125,7 @@ def _explain(step: Step) -> Explanation:
     return Explanation(" ".join(sentences), tuple(shapes))
 
 
-SLICE = Sampler(
+SAMPLER = Sampler(
     "slice",
     "Slice",
     "Draws a level under the density, then a point along a line where the density is above that level.",

@@ -138,7 +138,7 @@ def _explain(step: Step) -> Explanation:
     return Explanation(f"{sentence} {_swap_text(swap)}", (*shapes, link))
 
 
-TEMPERING = Sampler(
+SAMPLER = Sampler(
     "tempering",
     "Parallel tempering",
     "Runs hotter copies that cross between modes easily, and swaps their points down to the cold chain.",
