@@ -14,6 +14,7 @@ from lilyhop.engine.density.model import DEFAULT_BURN_IN, Density
 from lilyhop.engine.errors import InputError
 from lilyhop.engine.files.atomic import replacing
 from lilyhop.engine.files.kinds import Model
+from lilyhop.engine.files.printable import printable
 from lilyhop.engine.run.settings import RunSettings, SamplerChoice
 from lilyhop.engine.value import Value
 
@@ -64,7 +65,8 @@ def decode_document(content: bytes | str, name: str) -> Document:
             )
         return _decoded(data)
     except _DAMAGE as error:
-        raise InputError(f"{name} is damaged, or is not a Lilyhop document: {_reason(error)}.") from None
+        reason = printable(str(error), 200)
+        raise InputError(f"{name} is damaged, or is not a Lilyhop document: {reason}.") from None
 
 
 def save_document(document: Document, path: Path) -> None:
@@ -73,7 +75,7 @@ def save_document(document: Document, path: Path) -> None:
         data = msgspec.json.format(msgspec.json.encode(document), indent=1)
         _decoded(data)
     except _DAMAGE as error:
-        raise InputError(f"Cannot write {path}: it would not open again ({_reason(error)}).") from None
+        raise InputError(f"Cannot write {path}: it would not open again ({error}).") from None
     with replacing(path) as file:
         file.writelines([data, b"\n"])
 
@@ -95,8 +97,3 @@ def _check_density(model: Density) -> None:
         raise ValueError("its columns of data differ in length")
     if not all(min(hill.length, hill.width, hill.weight) > 0 for hill in model.hills):
         raise ValueError("a hill has no size")
-
-
-def _reason(error: Exception) -> str:
-    """The decoder quotes the file, and a file may hold anything."""
-    return "".join(letter if letter.isprintable() else " " for letter in str(error)[:200])

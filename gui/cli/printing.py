@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from itertools import islice
 from typing import Any
 
+from lilyhop.engine.files.printable import printable
 from lilyhop.engine.run.job import Progress, no_progress
 
 Results = dict[str, Any]
@@ -57,7 +58,7 @@ def print_results(results: Results, subject: str, *, as_json: bool) -> None:
     if singles:
         print_table("", [], singles)
     for sentence in sentences:
-        print(_printable(sentence))
+        print(printable(sentence))
 
 
 def print_table(title: str, header: Sequence[str], rows: Sequence[Sequence[Any]], total: int = 0) -> None:
@@ -65,7 +66,7 @@ def print_table(title: str, header: Sequence[str], rows: Sequence[Sequence[Any]]
 
     made = table.Table(box=box.SIMPLE_HEAD, show_header=bool(header), show_edge=False, pad_edge=False)
     for place in range(len(rows[0])):
-        made.add_column(text.Text(_printable(header[place]) if header else ""), overflow="fold")
+        made.add_column(text.Text(printable(header[place]) if header else ""), overflow="fold")
     for cells in rows[:_MOST_ROWS]:
         made.add_row(*(text.Text(_cell(cell)) for cell in cells))
     screen = console.Console(width=None if sys.stdout.isatty() else 200)
@@ -102,9 +103,4 @@ def _cell(value: Any) -> str:
         return joint.join(map(_cell, value[:12])) + (
             f" and {len(value) - 12:,} more" if len(value) > 12 else ""
         )
-    return _printable(str(value))
-
-
-def _printable(text: str) -> str:
-    """A name from a file must not steer the terminal."""
-    return "".join(letter if letter.isprintable() else " " for letter in text)
+    return printable(str(value))

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from lilyhop.engine.errors import InputError
+from lilyhop.engine.files.printable import printable
 from lilyhop.engine.files.reading.options import ReadOptions
 from lilyhop.engine.files.reading.preview import PREVIEW_SIZE, Ambiguity, Choice, Preview, Refusal
 from lilyhop.engine.run.job import Progress, no_progress
@@ -44,14 +45,13 @@ class Job:
             yield
         except InputError as error:
             refusal = error if isinstance(error, Refusal) else Refusal()
-            refusal.args = (f"{name}: {error}",)
+            refusal.args = (printable(f"{name}: {error}", 1500),)  # libraries quote the file as it is
             refusal.preview = self.preview
             raise refusal from None
 
 
 def quoted(text: str) -> str:
-    shown = "".join(letter if letter.isprintable() else " " for letter in text[:60])
-    return f"“{shown}{'…' * (len(text) > 60)}”"
+    return f"“{printable(text, 60)}”"
 
 
 def listed(texts: Sequence[str], most: int = 6) -> str:

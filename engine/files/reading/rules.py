@@ -1,6 +1,7 @@
 """From entries to a chain: the rules that hold for every format."""
 
 import math
+import re
 from dataclasses import replace
 from fractions import Fraction
 
@@ -18,6 +19,7 @@ from lilyhop.engine.files.reading.sums import settle_sums
 from lilyhop.engine.files.reading.table import texts_of
 from lilyhop.engine.limits import MAX_DRAWN_STATES
 
+_HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")  # which an escape can spell, and no file can keep
 _WITHDRAWN = {"nr", "n r", "wr", "w r", "not rated", "rating withdrawn", "withdrawn rating"}
 
 
@@ -27,6 +29,9 @@ def chain_from(entries: Entries, job: Job) -> ChainModel:
         raise InputError("The table has no transitions: every entry is 0 or empty.")
     if "" in entries.names:
         raise InputError("A state has no name. Give it one.")
+    if _HALF_A_CHARACTER.search("".join(entries.names)):
+        broken = next(filter(_HALF_A_CHARACTER.search, entries.names))
+        raise InputError(f"The name {quoted(broken)} holds half of a Unicode character. Correct it.")
     dropped, absorbed = chosen_states(entries.names, job)
     entries, unit = settle_sums(entries, dropped | absorbed, job)
     job.show(unit=unit)

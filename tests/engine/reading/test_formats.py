@@ -188,6 +188,7 @@ def test_graphml_keeps_names_and_a_roomy_drawing():
         ("m.json", '{"A": {"A": 1, "A": 2}}', "repeated"),
         ("m.json", "[[0.5, 0.5],\n[1, oops]]", "line 2"),
         ("m.json", '{"states": ["A"], "matrix": [[1, 0], [0, 1]]}', "2 by 2"),
+        ("m.json", r'{"A\ud83d": {"B": 1}}', "half of a Unicode character"),
         ("m.json", "[" * 100_000, "nested"),
         ("m.tra", "2 3\n0 1 1\n1 0 1\n", "announces 3"),
         ("m.tra", "2 2\n0 1 1\n1 2 1\n", "Line 3"),

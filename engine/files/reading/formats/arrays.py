@@ -3,13 +3,10 @@
 import io
 import re
 import warnings
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from tokenize import TokenError
 from typing import Any
-from zipfile import BadZipFile
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,8 +29,9 @@ def _refusing_damage(kind: str) -> Iterator[None]:
     try:
         with warnings.catch_warnings(action="ignore"):  # about headers that old versions wrote
             yield
-    except (ValueError, TypeError, LookupError, ArithmeticError, SyntaxError, TokenError, EOFError,
-            NotImplementedError, MemoryError, BadZipFile, zlib.error) as error:  # fmt: skip
+    except InputError:
+        raise
+    except Exception as error:  # what these libraries raise for a damaged file is of no one kind
         if re.search("Python objects|Object arrays", str(error)):
             raise InputError(
                 "The array holds Python objects, which are never loaded. Save it as numbers."
@@ -50,13 +48,15 @@ def read_npy(data: bytes, job: Job) -> Table | Entries:
 def read_npz(data: bytes, job: Job) -> Table | Entries:
     with _refusing_damage("NumPy arrays"), np.load(io.BytesIO(data), allow_pickle=False) as archive:
         if "format" not in archive.files or "shape" not in archive.files:
-            return _from_array(archive[_array_name(archive.files, job)], job)
-        _check_shape(archive["shape"].tolist())
-        matrix = sparse.load_npz(io.BytesIO(data))
-        check_size(0, matrix.nnz)
-        if hasattr(matrix, "check_format"):
-            matrix.check_format(full_check=True)  # conversion would trust the indices
-        return _from_sparse(matrix, job)
+            matrix: Any = np.asarray(archive[_array_name(archive.files, job)])
+        else:
+            _check_shape(archive["shape"].tolist())
+            matrix = sparse.load_npz(io.BytesIO(data))
+            check_size(0, matrix.nnz)
+            if hasattr(matrix, "check_format"):
+                matrix.check_format(full_check=True)  # conversion would trust the indices
+            matrix = sparse.coo_array(matrix)
+    return _from_array(matrix, job) if isinstance(matrix, np.ndarray) else _from_sparse(matrix, job)
 
 
 def read_matrix_market(text: str, job: Job) -> Entries:
