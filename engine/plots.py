@@ -6,6 +6,8 @@ from typing import Generic, Literal, TypeVar
 
 from lilyhop.engine.arrays import Floats
 
+HIDDEN = "The exact answers are hidden"
+
 
 @dataclass(frozen=True, eq=False)
 class Bars:
@@ -43,6 +45,9 @@ class Lines:
     square: bool = False  # a unit is as long on one axis as on the other
     empty: str = ""  # what to say when there is no series
 
+
+# What is left of a plot that would give the exact answers away.
+HIDDEN_LINES = Lines((), empty=f"{HIDDEN}.")
 
 AnyScene = TypeVar("AnyScene")
 

@@ -25,8 +25,8 @@ def workspace_for(opened: OpenDocument, theme: Theme) -> Workspace:
             return KnapsackWorkspace(opened, theme)
 
 
-def document_figures(document: Document, snapshot: Snapshot) -> dict[str, Figure]:
-    """With no window. The first is the one to draw when none is named."""
+def document_figures(document: Document, snapshot: Snapshot, *, hidden: bool = False) -> dict[str, Figure]:
+    """With no window. The first is the one to draw when none is named. `hidden` leaves out the answers."""
     match kind_of(document.model):
         case "chain":
             from lilyhop.gui.chain.figures import document_figures as figures
@@ -34,4 +34,4 @@ def document_figures(document: Document, snapshot: Snapshot) -> dict[str, Figure
             from lilyhop.gui.density.figures import document_figures as figures
         case "knapsack":
             from lilyhop.gui.knapsack.figures import document_figures as figures
-    return figures(document, snapshot)
+    return figures(document, snapshot, hidden)

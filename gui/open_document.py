@@ -11,14 +11,20 @@ from lilyhop.engine.files.document import Document, save_document
 from lilyhop.engine.files.kinds import Model
 from lilyhop.engine.run.runner import Runner
 from lilyhop.engine.run.start import run_key, start_run
+from lilyhop.gui.background import describe
 
 
 class OpenDocument(QObject):
     changed = Signal()
+    # What its panels ask of the window:
+    noticed = Signal(str, str, str)  # a notice's tone, headline and detail
+    table_pasted = Signal(str)  # to read this text as a chain
+    document_made = Signal(object)  # to open this in a new tab
 
     def __init__(self, document: Document, path: Path | None = None) -> None:
         super().__init__()
         self.path = path
+        self.hides_answers = False
         self.undo = QUndoStack(self)
         self.runner = Runner()
         self.document = self._saved = document
@@ -44,6 +50,9 @@ class OpenDocument(QObject):
     def edit_run(self, name: str, *, continues: bool = False, **settings: object) -> None:
         run = replace(self.document.run, **settings)
         self.edit(replace(self.document, run=run), name, continues=continues)
+
+    def refuse(self, reason: Exception) -> None:
+        self.noticed.emit("bad", "Nothing was changed", describe(reason))
 
     def mark_unsaved(self) -> None:
         self._saved = replace(self.document)

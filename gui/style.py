@@ -1,9 +1,19 @@
 """The window's style sheet. Widgets choose a look through their `role` property."""
 
-from lilyhop.gui.theme import Theme
+import re
+
+from lilyhop.gui.theme import TYPE_PIXELS, Theme
 
 
 def style_sheet(theme: Theme) -> str:
+    if not theme.presenting:
+        return _rules(theme)
+    rules = f"* {{ font-size: {TYPE_PIXELS}px; }} {_rules(theme)}"
+    # Rounding down keeps a radius within half of its side, past which Qt draws it square.
+    return re.sub(r"(\d+)px", lambda size: f"{int(int(size[1]) * theme.scale)}px", rules)
+
+
+def _rules(theme: Theme) -> str:
     t = theme
     hover = t.tint(t.accent, 0.1).name()
     tones = "".join(
@@ -44,10 +54,15 @@ def style_sheet(theme: Theme) -> str:
     QPushButton[role="primary"]:hover {{ background: {t.tint(t.accent, 0.88).name()}; }}
     QPushButton[role="primary"]:disabled {{ background: {t.line}; border-color: {t.line}; }}
     QPushButton[role="small"] {{ padding: 3px 9px; }}
+    QPushButton[role="urgent"] {{
+        padding: 3px 9px; color: {t.warning}; border-color: {t.warning}; font-weight: 600;
+        background: {t.tint(t.warning, 0.12).name()};
+    }}
     QPushButton[role="quiet"] {{ padding: 3px 7px; border-color: transparent; background: none; }}
     QPushButton[role="quiet"]:hover, QPushButton[role="quiet"]:focus {{ background: {hover}; }}
     QComboBox {{ padding-right: 2px; }}
     QComboBox[role="small"] {{ padding: 3px 2px 3px 8px; }}
+    QComboBox[role="heading"] {{ padding: 3px 2px 3px 8px; font-weight: 600; }}
     QComboBox::drop-down {{ border: none; width: 22px; }}
     QComboBox::down-arrow {{ image: url(icons:chevron.svg); width: 10px; height: 10px; }}
     QLineEdit, QPlainTextEdit {{

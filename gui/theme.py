@@ -5,6 +5,8 @@ from functools import lru_cache
 
 from PySide6.QtGui import QColor, QFont, QGuiApplication, QPalette
 
+TYPE_PIXELS = 13
+
 # Okabe-Ito first, with its yellow darkened to show on white.
 _SERIES = (
     *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#b8a900"),
@@ -27,6 +29,14 @@ class Theme:
     good: str
     warning: str
     bad: str
+    scale: float = 1.0  # of type and pictures, which is above 1 in a presentation
+
+    @property
+    def presenting(self) -> bool:
+        return self.scale > 1
+
+    def px(self, pixels: float) -> int:
+        return round(pixels * self.scale)
 
     def series(self, number: int | None) -> QColor:
         """The one colour of a state or a chain. None is ink."""
@@ -94,7 +104,7 @@ DARK = Theme(
 
 
 @lru_cache(maxsize=64)
-def font(pixels: int = 13, *, bold: bool = False) -> QFont:
+def font(pixels: int = TYPE_PIXELS, *, bold: bool = False) -> QFont:
     """Inter where it is installed, and else the system's own. The result is shared: do not change it."""
     chosen = QFont()
     chosen.setFamilies(["Inter", *QGuiApplication.font().families()])

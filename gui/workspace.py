@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from lilyhop.engine.run.runner import Status
@@ -12,17 +11,18 @@ from lilyhop.gui.theme import Theme
 
 # Up to this many steps a second, each one is drawn and explained.
 EXPLAINED_SPEED = 10
+SLOW_DOWN = f"Pause, or slow down to {EXPLAINED_SPEED} steps a second, to have each step explained."
+
+
+def is_explained(status: Status) -> bool:
+    return not status.playing or status.speed <= EXPLAINED_SPEED
 
 
 class Workspace(QWidget):
     """It holds nothing that the document and the run do not, so a change of theme simply builds a new one."""
 
-    # Asks for the notice across the window: tone, headline, detail.
-    noticed = Signal(str, str, str)
-    # Asks for pasted text to be read as a chain.
-    table_pasted = Signal(str)
-    # Asks for a document to be opened in a new tab.
-    document_made = Signal(object)
+    # The card that a presentation leaves out until it is asked for.
+    controls: QWidget
 
     def __init__(self, opened: OpenDocument, theme: Theme) -> None:
         super().__init__()
@@ -35,6 +35,10 @@ class Workspace(QWidget):
         """Called once it is built, and after every edit, undo and redo."""
         raise NotImplementedError
 
+    def show_hiding(self) -> None:
+        """Called once it is built, and whenever the exact answers are hidden or shown."""
+        raise NotImplementedError
+
     def show_frame(self, status: Status) -> bool:
         """Called for each frame, and now and then at rest. Returns whether it wants the next frame soon."""
         raise NotImplementedError
@@ -42,3 +46,7 @@ class Workspace(QWidget):
     def figures(self) -> dict[str, Figure]:
         """What can be exported now, by the names that `--view` takes."""
         raise NotImplementedError
+
+    def layout_name(self, name: str) -> str:
+        """A presentation keeps dividers of its own."""
+        return f"presenting/{name}" if self.theme.presenting else name

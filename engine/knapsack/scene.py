@@ -1,6 +1,6 @@
 """A search beside the answers that it is measured against, as plain values."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from lilyhop.engine.arrays import Floats
@@ -33,6 +33,7 @@ def quick_answers(model: Knapsack, way: SamplerChoice) -> QuickAnswers:
 class Packing:
     title: str
     choice: Choice | None  # None until it is known
+    stand_in: str = "…"  # what is written meanwhile
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,11 @@ class Scene:
     snapshot: SearchSnapshot
     quick: QuickAnswers | None
     optimum: Optimum | None
+    hidden: bool = False  # the exact answers are left out on purpose
+
+    def without_answers(self) -> "Scene":
+        """Greedy stays: it is a rival, and no answer."""
+        return Scene(self.snapshot, self.quick and replace(self.quick, value_shares=None), None, hidden=True)
 
     @property
     def problem(self) -> Problem:
@@ -53,7 +59,9 @@ class Scene:
             Packing("Best so far", self.snapshot.best),
             Packing("Greedy", self.quick.greedy if self.quick else None),
             Packing(
-                "Solver's best" if unproven else "Optimum", self.optimum.choice if self.optimum else None
+                "Solver's best" if unproven else "Optimum",
+                self.optimum.choice if self.optimum else None,
+                "?" if self.hidden else "…",
             ),
         )
 

@@ -11,7 +11,7 @@ from lilyhop.engine.knapsack.problem import amount_text
 from lilyhop.engine.knapsack.scene import Scene
 from lilyhop.engine.knapsack.search import SearchSnapshot
 from lilyhop.engine.knapsack.stationary import VALUE_BINS, bin_width, round_width
-from lilyhop.engine.plots import Bars, Lines, Series, View
+from lilyhop.engine.plots import HIDDEN_LINES, Bars, Lines, Series, View
 from lilyhop.engine.tables import Cell, Table, TableColumn
 
 _MOST_BARS = 28
@@ -58,6 +58,8 @@ def _over_steps(snapshot: SearchSnapshot) -> Lines:
 
 
 def shortfall_lines(scene: Scene) -> Lines:
+    if scene.hidden:
+        return HIDDEN_LINES
     if scene.optimum is None or not scene.optimum.bound:
         return Lines(
             (), empty="This needs the optimum." if scene.optimum is None else "There is nothing to gain."

@@ -2,8 +2,16 @@
 
 from collections.abc import Callable, Collection, Mapping
 
-from PySide6.QtCore import QEvent, QPointF, Qt, Signal
-from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QNativeGestureEvent, QWheelEvent
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QCursor,
+    QHelpEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QNativeGestureEvent,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QToolTip
 
 from lilyhop.engine.chain import edits
@@ -14,7 +22,7 @@ from lilyhop.engine.chain.model import DrawnChain
 from lilyhop.engine.errors import InputError
 from lilyhop.gui.chain.gestures import Band, Bend, Connect, Gesture, Move, Pan
 from lilyhop.gui.chain.in_place import InPlaceEditor
-from lilyhop.gui.chain.painting import DrawingPainter, Item
+from lilyhop.gui.chain.painting import DrawingPainter, Item, point
 from lilyhop.gui.chain.picture import Picture
 from lilyhop.gui.open_document import OpenDocument
 from lilyhop.gui.theme import Theme
@@ -25,7 +33,7 @@ _NUDGES = {Qt.Key.Key_Left: -10, Qt.Key.Key_Right: 10, Qt.Key.Key_Up: -10j, Qt.K
 
 
 class Canvas(Picture):
-    refused = Signal(str)
+    menu_wanted = Signal(QPoint, object)  # where, and for which item, if any
 
     def __init__(self, opened: OpenDocument, theme: Theme) -> None:
         super().__init__(theme)
@@ -56,13 +64,42 @@ class Canvas(Picture):
         try:
             self._opened.edit_model(change(self.model), name, continues=continues)
         except InputError as error:
-            self.refused.emit(str(error))
+            self._opened.refuse(error)
             return False
         return True
 
     def add_state(self, at: complex) -> None:
         if self.edit("Add a state", lambda model: edits.add_state(model, at)):
-            self.select({self.model.states[-1].id})
+            self.go_to(self.model.states[-1].id)
+
+    def go_to(self, item: Item) -> None:
+        """Select it, bring it into view, and name it to a screen reader."""
+        self.select({item})
+        self.setAccessibleDescription(self._describe(item))
+        pixel = self.view.to_pixel(self.drawing.place_of(item))
+        if not QRectF(self.rect()).contains(point(pixel)):
+            if self.keeps_fitting:
+                self.fit()
+            else:
+                self.look(self.view.panned(complex(self.width(), self.height()) / 2 - pixel))
+
+    def free_place(self, beside: int | None = None) -> complex:
+        """By a state, at the pointer or in the middle of the view."""
+        pointer = self.mapFromGlobal(QCursor.pos())
+        pixel = pointer if self.rect().contains(pointer) else self.rect().center()
+        at = self.view.to_canvas(QPointF(pixel)) if beside is None else self.drawing.place_of(beside)
+        return self.drawing.free_place(at)
+
+    def ask_for_menu(self) -> None:
+        item = self.current
+        pixel = self.view.to_pixel(self.free_place() if item is None else self.drawing.place_of(item))
+        self.menu_wanted.emit(point(pixel).toPoint(), item)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if event.reason() == QContextMenuEvent.Reason.Keyboard:
+            self.ask_for_menu()
+        else:
+            self.menu_wanted.emit(event.pos(), self.item_at(self.view.to_canvas(QPointF(event.pos()))))
 
     def zoom_by(self, factor: float, about: QPointF | None = None) -> None:
         self.typing.finish()
@@ -151,7 +188,7 @@ class Canvas(Picture):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = Qt.Key(event.key())
-        if key == Qt.Key.Key_Escape:
+        if key == Qt.Key.Key_Escape and (self._gesture or self.selection):
             if not self._gesture:
                 self.select(set())
             self._drop_gesture()

@@ -30,10 +30,11 @@ from lilyhop.gui.export.figure import Figure, view_figures
 from lilyhop.gui.theme import LIGHT, Theme
 
 
-def document_figures(document: Document, snapshot: Snapshot) -> dict[str, Figure]:
+def document_figures(document: Document, snapshot: Snapshot, hidden: bool) -> dict[str, Figure]:
     assert isinstance(snapshot, WalkSnapshot)
     model, answers = _worked_out(document)
-    return chain_figures(model, answers, Scene(snapshot, Named.of(model), answers))
+    scene = Scene(snapshot, Named.of(model), None if hidden else answers, hidden)
+    return chain_figures(model, answers, scene, hidden=hidden)
 
 
 def picture_figure(document: Document) -> Figure:
@@ -41,10 +42,13 @@ def picture_figure(document: Document) -> Figure:
     return next(iter(chain_figures(*_worked_out(document), None).values()))
 
 
-def chain_figures(model: ChainModel, answers: Answers | None, scene: Scene | None) -> dict[str, Figure]:
+def chain_figures(
+    model: ChainModel, answers: Answers | None, scene: Scene | None, *, hidden: bool = False
+) -> dict[str, Figure]:
     figures, named = {}, Named.of(model)
     if is_drawable(model) and model.states:
-        classes = memberships(answers.overview.structure, named) if answers and answers.overview else {}
+        overview = answers.overview if answers and not hidden else None
+        classes = memberships(overview.structure, named) if overview else {}
         figures["graph"] = _graph(model, classes, scene)
     elif answers and answers.heat is not None:
         figures["matrix"] = _heat_figure(answers.heat, named)

@@ -18,6 +18,7 @@ class HeatMap(Plot):
         self._image = pg.ImageItem(axisOrder="row-major")
         self._image.setColorMap(pg.ColorMap([0, 0.7, 1], self._shades))
         self.addItem(self._image)
+        self.setAccessibleName("The heat map")
         self.invertY(True)
         self.x_axis.setGrid(255)
         self.x_axis.name("to state number")

@@ -39,9 +39,9 @@ class MatrixPanel(QWidget):
         if model is not self._model:
             self._model = model
             self.matrix.show_table(matrix_table(model))
-            self.matrix.setMaximumWidth(self.matrix.full_width + 30)
-        self.totals.show_table(totals_table(model, answers))
-        self.totals.setFixedWidth(self.totals.full_width + 12)
+            self.matrix.setMaximumWidth(self.matrix.full_width + self.matrix.row_height)
+        self.totals.show_table(totals_table(model, answers, hidden=self._opened.hides_answers))
+        self.totals.setFixedWidth(self.totals.full_width + self.totals.row_height // 2)
 
     def _hide_idle_scroll_bars(self) -> None:
         for view in (self.matrix, self.totals):

@@ -20,6 +20,7 @@ _CENTRED = Qt.AlignmentFlag.AlignCenter
 _ROUND_CAP = Qt.PenCapStyle.RoundCap
 _LEAST_ZOOM_FOR_LABELS, _LEAST_ZOOM_FOR_MANY_LABELS = 0.42, 0.56
 _LEAST_ZOOM_OF_LIT_LABELS = 0.75
+_MOST_LABEL_GROWTH = 1.3
 
 
 def point(at: complex) -> QPointF:
@@ -101,6 +102,11 @@ class DrawingPainter:
         self.painter.setBrush(fill or Qt.BrushStyle.NoBrush)
         self.painter.drawEllipse(point(centre), radius, radius)
 
+    @property
+    def _wanted_size(self) -> float:
+        """How much type must grow to be as large as the window's own."""
+        return self.theme.scale / self.zoom
+
     @cached_property
     def _line_shades(self) -> tuple[QColor, QColor]:
         return QColor(self.theme.line), self.theme.tint(self.theme.line, 0.55)
@@ -125,7 +131,7 @@ class DrawingPainter:
         if node.is_target:
             self.disc(node.centre, RADIUS - 5, None, QPen(colour, 1.6))
         fitted = self.fit_name or _fitted
-        name, pixels = fitted(node.name, min(max(14, round(12.5 / self.zoom)), 36))
+        name, pixels = fitted(node.name, min(max(14, round(12.5 * self._wanted_size)), 36))
         self._text(box(node.centre, 2 * RADIUS * (1 + 1j)), name, pixels, theme.ink, bold=True)
         if (member := self.classes.get(state)) and self.zoom > 0.7 and "\n" not in name:
             self._text(box(node.centre - 17j, 80 + 14j), member.word, 10, theme.muted)
@@ -137,7 +143,9 @@ class DrawingPainter:
 
     def _label(self, edge: Edge, lit: bool) -> None:
         theme, area = self.theme, box(0, edge.label_size)
-        scale = max(1, _LEAST_ZOOM_OF_LIT_LABELS / self.zoom) if lit else 1
+        scale = min(max(1, self._wanted_size), _MOST_LABEL_GROWTH) if theme.presenting else 1
+        if lit:
+            scale = max(scale, _LEAST_ZOOM_OF_LIT_LABELS * self._wanted_size)
         self.painter.save()
         self.painter.translate(point(edge.label_at))
         self.painter.scale(scale, scale)

@@ -23,6 +23,7 @@ class Picture(QWidget):
         self.drawing = Drawing({}, {})
         self.view = Viewport()
         self.selection: set[Item] = set()
+        self._last: Item | None = None
         self.walkers = Walkers()
         self.keeps_fitting = True
         self._classes: Mapping[int, Membership] = {}
@@ -46,6 +47,7 @@ class Picture(QWidget):
             self._repaint_all()
 
     def select(self, items: set[Item]) -> None:
+        self._last = None
         if items != self.selection:
             self.selection = items
             self._repaint_all()
@@ -53,6 +55,17 @@ class Picture(QWidget):
     @property
     def selected_states(self) -> set[int]:
         return {item for item in self.selection if isinstance(item, int)}
+
+    @property
+    def current(self) -> Item | None:
+        """What the keyboard acts on."""
+        last = self._last if self._last is not None and self._holds(self._last) else None
+        return min(self.selected_states, default=next(iter(self.selection), last))
+
+    def let_go(self, item: Item) -> None:
+        """Select nothing, so that no stray key replaces it, but let the keyboard go on from there."""
+        self.select(set())
+        self._last = item
 
     def hover(self, item: Item | None) -> None:
         if item != self.hovered:
@@ -64,7 +77,7 @@ class Picture(QWidget):
         self._repaint_all()
 
     def fit(self) -> None:
-        self.look(Viewport.fitting(self.drawing, self.size()))
+        self.look(Viewport.fitting(self.drawing, self.size(), self.theme.scale))
         self.keeps_fitting = True
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -97,7 +110,7 @@ class Picture(QWidget):
         with QPainter(still) as painter:
             if not self.drawing.nodes:
                 painter.setPen(QColor(self.theme.muted))
-                painter.setFont(font(15))
+                painter.setFont(font(self.theme.px(15)))
                 invitation = "Double-click to add the first state,\nor paste a table from a spreadsheet."
                 painter.drawText(QRectF(self.rect()), Qt.AlignmentFlag.AlignCenter, invitation)
             pen = self._pen(painter)

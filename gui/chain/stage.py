@@ -19,9 +19,9 @@ from lilyhop.gui.chain.heat_map import HeatMap
 from lilyhop.gui.open_document import OpenDocument
 from lilyhop.gui.theme import Theme
 from lilyhop.gui.widgets.basic import OneLine, column, row, with_role
-from lilyhop.gui.widgets.cards import Caption
+from lilyhop.gui.widgets.caption import Caption
 from lilyhop.gui.widgets.parameters import ParameterSliders
-from lilyhop.gui.workspace import EXPLAINED_SPEED
+from lilyhop.gui.workspace import SLOW_DOWN, is_explained
 
 _SLIDER_WIDTH = 170
 _MOST_SLIDERS_IN_VIEW = 3
@@ -36,7 +36,7 @@ class Stage(QFrame):
     def __init__(self, opened: OpenDocument, theme: Theme) -> None:
         super().__init__()
         with_role(self, "card")
-        self._opened = opened
+        self._opened, self._px = opened, theme.px
         self._shown: WalkSnapshot | None = None
         self._explained = False
         self._acceptance: dict[edits.Ends, float] = {}
@@ -57,14 +57,15 @@ class Stage(QFrame):
         self._pictures.addWidget(self.heat_map)
         parts = row((column(self._hint, None), 1), self._side), (self._pictures, 1), self.caption
         self.setLayout(column(*parts, spacing=4, margins=(14, 12, 14, 12)))
+        self._hint.setHidden(theme.presenting)
 
     def show_model(self, model: ChainModel, named: Named) -> None:
         parameters = model.parameters if isinstance(model, DrawnChain) else ()
         self.parameters.show_parameters(parameters)
-        self.parameters.setFixedWidth(_SLIDER_WIDTH * len(parameters))
-        scrolls = len(parameters) > _MOST_SLIDERS_IN_VIEW
+        width, scrolls = self._px(_SLIDER_WIDTH), len(parameters) > _MOST_SLIDERS_IN_VIEW
+        self.parameters.setFixedWidth(width * len(parameters))
         self._side.setFixedSize(
-            _SLIDER_WIDTH * min(len(parameters), _MOST_SLIDERS_IN_VIEW), 56 if scrolls else 46
+            width * min(len(parameters), _MOST_SLIDERS_IN_VIEW), self._px(56 if scrolls else 46)
         )
         self._side.setVisible(bool(parameters))
         self._shown = None
@@ -98,7 +99,7 @@ class Stage(QFrame):
 
     def show_frame(self, status: Status, named: Named) -> bool:
         snapshot, canvas = status.snapshot, self.canvas
-        explained = not status.playing or status.speed <= EXPLAINED_SPEED
+        explained = is_explained(status)
         if not isinstance(snapshot, WalkSnapshot):
             if status.error and (canvas.walkers.hops or self.caption.text):
                 canvas.walkers.show(())
@@ -131,9 +132,7 @@ class Stage(QFrame):
     def _show_blur(self, snapshot: WalkSnapshot, named: Named) -> None:
         self._place_walkers(snapshot, named, 0)
         self._explained = False
-        self.caption.say(
-            f"Pause, or slow down to {EXPLAINED_SPEED} steps a second, to have each hop explained."
-        )
+        self.caption.say(SLOW_DOWN)
 
     def _place_walkers(self, snapshot: WalkSnapshot, named: Named, seconds: float) -> None:
         self._shown = snapshot

@@ -5,19 +5,20 @@ from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QComboBox, QLayout, QPlainTextEdit, QScrollArea, QSizePolicy, QWidget
+from PySide6.QtWidgets import QLayout, QPlainTextEdit, QScrollArea, QSizePolicy, QWidget
 
 from lilyhop.engine.chain.asking import type_for_state
 from lilyhop.engine.chain.model import ChainModel, DrawnChain, LargeChain
 from lilyhop.engine.chain.topics.question import Exhibit, Question, Reply, ask, reply_key
-from lilyhop.engine.errors import InputError
+from lilyhop.engine.errors import InputError, NoAnswer
 from lilyhop.engine.plots import Lines
 from lilyhop.engine.tables import Table
 from lilyhop.gui.background import Latest, describe
 from lilyhop.gui.open_document import OpenDocument
 from lilyhop.gui.plots.lines import LinePlot
+from lilyhop.gui.terms import explain
 from lilyhop.gui.theme import Theme
-from lilyhop.gui.widgets.basic import button, column, frame, label, row, with_role
+from lilyhop.gui.widgets.basic import button, choice, column, frame, label, plain_tip, row, with_role
 from lilyhop.gui.widgets.table import TableView
 
 _SIDE_WIDTH = 236
@@ -27,7 +28,6 @@ _LEAST_LEFT_BESIDE_A_TABLE = 170
 class TopicPanel(QWidget):
     """It asks its question only while it is in view, and again whenever the answer may have changed."""
 
-    refused = Signal(str)
     model_changed = Signal(object)
 
     def __init__(self, opened: OpenDocument, theme: Theme, questions: Mapping[str, Question]) -> None:
@@ -39,10 +39,7 @@ class TopicPanel(QWidget):
         self._asked: object = None
         self._kinds: list[type] = []
         self._asking = Latest(self)
-        self.choice = with_role(QComboBox(), "small")
-        self.choice.addItems(list(questions))
-        self.choice.setAccessibleName("What to show")
-        self.choice.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.choice = choice("What to show", dict.fromkeys(questions), "small")
         self.choice.currentIndexChanged.connect(self._ask)
         self.sentence = label(wrap=True)
         self.sentence.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -52,7 +49,7 @@ class TopicPanel(QWidget):
         side.setWidget(
             frame(column(self._controls, self.sentence, row(self._cancel, None), None, margins=(7, 4, 4, 0)))
         )
-        side.setFixedWidth(_SIDE_WIDTH)
+        side.setFixedWidth(theme.px(_SIDE_WIDTH))
         side.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._shelf = row(spacing=14)
         shelf = frame(self._shelf)
@@ -71,6 +68,12 @@ class TopicPanel(QWidget):
     def show_model(self, model: ChainModel) -> None:
         self.model = model
         self.model_changed.emit(model)
+        self._ask()
+
+    def show_hiding(self) -> None:
+        """What it last showed is put away, in case it is out of view now."""
+        self._asked = None
+        self._show_sentence("", "muted")
         self._ask()
 
     def show_frame(self) -> None:
@@ -96,17 +99,22 @@ class TopicPanel(QWidget):
         self._show_sentence("Cancelled. Open this tab again to retry.", "muted")
 
     def _failed(self, error: Exception) -> None:
-        self._show_sentence(describe(error), "warning-text")
+        # Why there is no answer can be an answer too.
+        if self._opened.hides_answers and isinstance(error, NoAnswer):
+            self._show_reply(Reply(""))
+        else:
+            self._show_sentence(describe(error), "warning-text")
 
     def _show_sentence(self, text: str, role: str) -> None:
         """With a role, it stands in for a reply, and the last reply's exhibits are put away."""
         with_role(self.sentence, role).setText(text)
+        self.sentence.setToolTip(plain_tip(explain(text)))
         self._cancel.hide()
         for exhibit in self.exhibits:
             exhibit.setVisible(not role)
 
     def _show_reply(self, reply: Reply) -> None:
-        self.reply = reply
+        self.reply = reply = reply.without_answers() if self._opened.hides_answers else reply
         # Widgets are kept where they can be, so that typing down a column is not interrupted.
         kinds = [type(exhibit) for exhibit in reply.exhibits]
         while self._kinds != kinds[: len(self._kinds)]:
@@ -136,14 +144,18 @@ class TopicPanel(QWidget):
     def _widen_first_table(self) -> None:
         """It holds the main answer, and a number cut short would be misread."""
         if self.exhibits and isinstance(first := self.exhibits[0], TableView):
-            room = self.width() - _SIDE_WIDTH - _LEAST_LEFT_BESIDE_A_TABLE
+            room = self.width() - self._theme.px(_SIDE_WIDTH + _LEAST_LEFT_BESIDE_A_TABLE)
             first.setMinimumWidth(max(0, min(first.full_width + 12, room)))
 
     def _new_widget(self, exhibit: Exhibit) -> QWidget:
         if isinstance(exhibit, Lines):
-            return LinePlot(self._theme)
+            plot = LinePlot(self._theme)
+            plot.setAccessibleName(f"Plot of {exhibit.y_label}")
+            return plot
         if isinstance(exhibit, str):
-            return QPlainTextEdit(readOnly=True)
+            text = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+            text.setAccessibleName("The working")
+            return text
         table = TableView(self._theme, self.choice.currentText())
         table.edited.connect(
             lambda state, place, text: self._type(table.table.columns[place].key, state, text)
@@ -154,4 +166,4 @@ class TopicPanel(QWidget):
         try:
             self.edit("Type in a table", lambda model: type_for_state(model, key, state, text))
         except InputError as error:
-            self.refused.emit(str(error))
+            self._opened.refuse(error)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QBoxLayout, QComboBox, QPushButton
+from PySide6.QtWidgets import QBoxLayout, QPushButton
 
 from lilyhop.engine.chain import asking
 from lilyhop.engine.chain.model import ChainModel
@@ -18,7 +18,7 @@ from lilyhop.gui.chain.canvas import Canvas
 from lilyhop.gui.chain.topic_panel import TopicPanel
 from lilyhop.gui.open_document import OpenDocument
 from lilyhop.gui.theme import Theme
-from lilyhop.gui.widgets.basic import button, label, row, with_role
+from lilyhop.gui.widgets.basic import button, choice, row, term_label, with_role
 from lilyhop.gui.widgets.fields import Field
 
 _TOPICS: dict[str, dict[str, Question]] = {
@@ -41,9 +41,9 @@ _TOPICS: dict[str, dict[str, Question]] = {
     },
 }
 _COUNTINGS = {
-    "start": "Count at each step's start",
-    "end": "Count at each step's end",
-    "half": "Count at half-cycle",
+    "Count at each step's start": "start",
+    "Count at each step's end": "end",
+    "Count at half-cycle": "half",
 }
 
 
@@ -86,7 +86,7 @@ def _field(
     )
     field.setPlaceholderText(hint)
     panel.model_changed.connect(lambda model: field.show_text(read(model)))
-    return row(label(name, "muted"), (field, 1), spacing=6)
+    return row(term_label(name), (field, 1), spacing=6)
 
 
 def _horizon(panel: TopicPanel) -> QBoxLayout:
@@ -121,16 +121,12 @@ class _Picker(QPushButton):
 
 
 def _counting(panel: TopicPanel) -> QBoxLayout:
-    choice = with_role(QComboBox(), "small")
-    choice.setAccessibleName("When a step's reward is counted")
-    choice.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    for key, text in _COUNTINGS.items():
-        choice.addItem(text, key)
-    choice.activated.connect(
-        lambda: panel.edit("Set the counting", lambda m: replace(m, counting=choice.currentData()))
+    box = choice("When a step's reward is counted", _COUNTINGS, "small")
+    box.activated.connect(
+        lambda: panel.edit("Set the counting", lambda m: replace(m, counting=box.currentData()))
     )
-    panel.model_changed.connect(lambda model: choice.setCurrentIndex(choice.findData(model.counting)))
-    return row(choice)
+    panel.model_changed.connect(lambda model: box.setCurrentIndex(box.findData(model.counting)))
+    return row(box)
 
 
 def _weight_remover(panel: TopicPanel) -> QBoxLayout:

@@ -12,10 +12,10 @@ from lilyhop.engine.chain.views.named import Named
 from lilyhop.engine.numbers import count_text
 from lilyhop.gui.background import describe
 from lilyhop.gui.open_document import OpenDocument
-from lilyhop.gui.widgets.cards import Banner
+from lilyhop.gui.widgets.cards import VerdictBanner
 
 
-class Verdict(Banner):
+class Verdict(VerdictBanner):
     def __init__(self, opened: OpenDocument) -> None:
         super().__init__()
         self._opened = opened
@@ -23,7 +23,9 @@ class Verdict(Banner):
         self.say("info", "Working out the exact answers…", " ")
 
     def show_answers(self, answers: Answers, named: Named) -> None:
-        if answers.overview is None:
+        if self._opened.hides_answers:
+            self.say_hidden()
+        elif answers.overview is None:
             self.say("warning", "The exact answers are out of reach", answers.why_none)
         elif answers.cut_apart:
             self.say("warning", "The walker cannot reach the target weights", answers.cut_apart)

@@ -20,11 +20,11 @@ class Viewport:
     zoom: float = 1.0
 
     @classmethod
-    def fitting(cls, drawing: Drawing, size: QSize) -> "Viewport":
+    def fitting(cls, drawing: Drawing, size: QSize, scale: float = 1) -> "Viewport":
         low, high = drawing.bounds
         extent = high - low + (1 + 1j)
         zoom = min((size.width() - 2 * _MARGIN) / extent.real, (size.height() - 2 * _MARGIN) / extent.imag)
-        zoom = max(_LEAST_ZOOM, min(zoom, _MOST_FITTED_ZOOM if drawing.nodes else 1.0))
+        zoom = max(_LEAST_ZOOM, min(zoom, scale * (_MOST_FITTED_ZOOM if drawing.nodes else 1.0)))
         return cls(complex(size.width(), size.height()) / 2 - zoom * (low + high) / 2, zoom)
 
     def to_canvas(self, pixel: QPointF) -> complex:

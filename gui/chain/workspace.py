@@ -44,17 +44,20 @@ class ChainWorkspace(Workspace):
         self.stage = Stage(opened, theme)
         self.matrix = MatrixPanel(opened, theme)
         self.topics = topic_panels(opened, theme, self.stage.canvas)
-        self.panels = TabbedCard({"Matrix": self.matrix, **self.topics})
+        self.panels = self.controls = TabbedCard(
+            {"Matrix": self.matrix, **self.topics}, "chain/tables", listed=theme.presenting
+        )
         self.verdict = Verdict(opened)
-        self.plots = LivePlots(theme, VIEWS, upper=("visits", "walkers", "steps"))
-        left = split(Qt.Orientation.Vertical, (self.stage, 525), (self.panels, 245))
+        self.plots = LivePlots(theme, "chain", VIEWS, upper=("visits", "walkers", "steps"))
+        rows = (self.stage, 525), (self.panels, 420 if theme.presenting else 245)
+        left = split(Qt.Orientation.Vertical, *rows, name=self.layout_name("chain/rows"))
         right = frame(column(self.verdict, (self.plots, 1), spacing=GAP))
-        self.setLayout(column(split(Qt.Orientation.Horizontal, (left, 880), (right, 530))))
+        columns = (left, 880), (right, 530)
+        self.setLayout(
+            column(split(Qt.Orientation.Horizontal, *columns, name=self.layout_name("chain/columns")))
+        )
         canvas = self.stage.canvas
-        self._canvas_commands = CanvasCommands(canvas)
-        canvas.refused.connect(lambda reason: self.noticed.emit("bad", "Nothing was changed", reason))
-        for panel in self.topics.values():
-            panel.refused.connect(canvas.refused)
+        self._canvas_commands = CanvasCommands(opened, canvas)
         self.matrix.pointed_at.connect(canvas.hover)
 
     def show_document(self) -> None:
@@ -78,6 +81,17 @@ class ChainWorkspace(Workspace):
         elif not self._working_out.busy:
             self._show_answers()
 
+    @property
+    def shown_answers(self) -> Answers | None:
+        return None if self.opened.hides_answers else self.answers
+
+    def show_hiding(self) -> None:
+        for panel in self.topics.values():
+            panel.show_hiding()
+        self.plots.forget()
+        self._scene = None
+        self._show_answers()
+
     def show_frame(self, status: Status) -> bool:
         lively = self.stage.show_frame(status, self._named)
         if isinstance(panel := self.panels.tabs.currentWidget(), TopicPanel):
@@ -96,19 +110,17 @@ class ChainWorkspace(Workspace):
             if failure or self._scene is None or self._working_out.slow:
                 self.plots.veil("" if self._named.names else "The plots begin with the first state.")
             return lively
-        scene = self._scene
-        if scene is None or (scene.snapshot, scene.named, scene.answers) != (
-            snapshot,
-            self._named,
-            self.answers,
-        ):
-            scene = self._scene = Scene(snapshot, self._named, self.answers)
-        return self.plots.show_scene(scene) or lively
+        if (scene := self._scene_of(snapshot)) != self._scene:
+            self._scene = scene
+        return self.plots.show_scene(self._scene or scene) or lively
 
     def figures(self) -> dict[str, Figure]:
         snapshot = self.opened.runner.status.snapshot
-        scene = Scene(snapshot, self._named, self.answers) if isinstance(snapshot, WalkSnapshot) else None
-        return chain_figures(self.model, self.answers, scene)
+        scene = self._scene_of(snapshot) if isinstance(snapshot, WalkSnapshot) else None
+        return chain_figures(self.model, self.answers, scene, hidden=self.opened.hides_answers)
+
+    def _scene_of(self, snapshot: WalkSnapshot) -> Scene:
+        return Scene(snapshot, self._named, self.shown_answers, self.opened.hides_answers)
 
     def _work_out_again(self) -> None:
         self._dynamics = None
@@ -117,7 +129,8 @@ class ChainWorkspace(Workspace):
     def _answered(self, answers: Answers) -> None:
         self.answers = answers
         self._show_answers()
-        if self._first_answers and answers.overview and answers.overview.structure.is_absorbing_chain:
+        absorbs = answers.overview and answers.overview.structure.is_absorbing_chain
+        if self._first_answers and absorbs and not self.opened.hides_answers:
             self.plots.bring_up("steps")
         self._first_answers = False
 
@@ -126,12 +139,12 @@ class ChainWorkspace(Workspace):
         self._show_answers()
 
     def _show_answers(self) -> None:
-        answers = self.answers
+        answers = self.shown_answers
         self.stage.show_answers(answers, self._named)
         self.matrix.show_model(self.model, answers.overview if answers else None)
-        if answers:
-            self.verdict.show_answers(answers, self._named)
+        if self.answers:
+            self.verdict.show_answers(self.answers, self._named)
 
     def _paste(self) -> None:
         if not (is_drawable(self.model) and self._canvas_commands.paste_states()):
-            self.table_pasted.emit(QApplication.clipboard().text())
+            self.opened.table_pasted.emit(QApplication.clipboard().text())

@@ -3,17 +3,18 @@
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from lilyhop.engine.density.run_tables import Findings, comparison_table, findings
 from lilyhop.engine.density.snapshot import DensitySnapshot
-from lilyhop.engine.density.views import LINE_VIEWS, Findings, comparison_table, findings
-from lilyhop.engine.plots import Lines
+from lilyhop.engine.density.views import LINE_VIEWS
+from lilyhop.engine.plots import HIDDEN_LINES, Lines
 from lilyhop.gui.background import Latest, Throttle, describe
 from lilyhop.gui.plots.lines import LinePlot
 from lilyhop.gui.theme import Theme
-from lilyhop.gui.widgets.basic import GAP, choice, column, split
-from lilyhop.gui.widgets.cards import Banner, Remedies, TabbedCard, Tone
+from lilyhop.gui.widgets.basic import GAP, choice, column
+from lilyhop.gui.widgets.cards import CardPair, Remedies, Tone, VerdictBanner
 from lilyhop.gui.widgets.table import TableView
 
 _TONES: dict[str, Tone] = {"good": "good", "early": "info", "warning": "warning"}
@@ -22,12 +23,13 @@ _TONES: dict[str, Tone] = {"good": "good", "early": "info", "warning": "warning"
 class PlotStack(QWidget):
     """One plot for each variable."""
 
-    def __init__(self, theme: Theme) -> None:
+    def __init__(self, theme: Theme, title: str) -> None:
         super().__init__()
         self.plots = [LinePlot(theme), LinePlot(theme)]
         self.setLayout(column(*((plot, 1) for plot in self.plots), spacing=0))
         for plot in self.plots:
             plot.setMinimumHeight(70)
+            plot.setAccessibleName(title)
 
     def show_lines(self, contents: Sequence[Lines], only: int | None = None) -> None:
         for place, plot in enumerate(self.plots):
@@ -44,6 +46,7 @@ class Checks(QWidget):
     def __init__(self, theme: Theme) -> None:
         super().__init__()
         self.findings: Findings | None = None
+        self._hidden = False
         self._checking = Latest(self)
         self._checked: tuple[object, ...] = ()
         self._wanted: tuple[object, ...] = ()
@@ -51,16 +54,15 @@ class Checks(QWidget):
         self._plotted: dict[tuple[str, int], DensitySnapshot] = {}
         self._turn = 0
         self.focus = choice("The sampler that this column checks", {})
-        self.verdict = Banner()
-        self.verdict.setMinimumHeight(72)
-        self.stacks = {name: PlotStack(theme) for name in LINE_VIEWS}
+        self.verdict = VerdictBanner()
+        self.verdict.setMinimumHeight(theme.px(72))
+        self.stacks = {name: PlotStack(theme, view.title) for name, view in LINE_VIEWS.items()}
         self.summary, self.diagnostics = TableView(theme, "Summary"), TableView(theme, "Diagnostics", 90)
         self.comparison = TableView(theme, "Comparison")
-        plots = TabbedCard({view.title: self.stacks[name] for name, view in LINE_VIEWS.items()})
-        self._tables = TabbedCard(
-            {"Summary": self.summary, "Diagnostics": self.diagnostics, "Comparison": self.comparison}
-        )
-        cards = split(Qt.Orientation.Vertical, (plots, 370), (self._tables, 320))
+        plots = {view.title: self.stacks[name] for name, view in LINE_VIEWS.items()}
+        tables = {"Summary": self.summary, "Diagnostics": self.diagnostics, "Comparison": self.comparison}
+        cards = CardPair(theme, "density", (plots, 370), (tables, 320))
+        self._tables = cards.card_of(self.comparison)
         self.setLayout(column(self.focus, self.verdict, (cards, 1), spacing=GAP))
         self.veil("info", "Preparing…", "")
 
@@ -72,9 +74,19 @@ class Checks(QWidget):
             self.focus.addItems(list(titles))
             self.focus.setCurrentIndex(min(max(chosen, 0), len(titles) - 1))
         self.focus.setVisible(len(titles) > 1)
-        self._tables.tabs.setTabVisible(2, len(titles) > 1)
+        self._tables.offer(self.comparison, len(titles) > 1)
         if len(titles) > max(before, 1):
-            self._tables.tabs.setCurrentIndex(2)
+            self._tables.bring_up(self.comparison)
+
+    def hide_answers(self, hidden: bool) -> None:
+        self._hidden = hidden
+        self._check_throttle.due = self._plot_throttle.due = 0
+        self._plotted.clear()
+        self.stacks["distance"].show_lines([HIDDEN_LINES if hidden else Lines((), empty=" ")])
+        if self.findings and hidden:
+            self.verdict.say_hidden(self.findings.verdict.numbers)
+            self.summary.viewport().hide()
+        self.forget()
 
     @property
     def is_current(self) -> bool:
@@ -113,12 +125,12 @@ class Checks(QWidget):
         self._turn += 1
         place = behind[self._turn % len(behind)]
         self._plotted[name, place] = run
-        self.stacks[name].show_lines(LINE_VIEWS[name].content(run), only=place)
+        self.stacks[name].show_lines(LINE_VIEWS[name].shown(run, self._hidden), only=place)
 
     def _check(self, runs: Sequence[DensitySnapshot]) -> None:
         self._checked = self._wanted
         self._checking.request(
-            lambda _: [findings(run) for run in runs],
+            lambda _: [findings(run, hidden=self._hidden) for run in runs],
             self._show_findings,
             lambda error: self.verdict.say("bad", "The run could not be checked", describe(error)),
         )
@@ -127,7 +139,10 @@ class Checks(QWidget):
         found = self.findings = every[self.focus.currentIndex()]
         verdict = found.verdict
         detail = "\n".join(filter(None, (verdict.numbers, *verdict.warnings[1:])))
-        self.verdict.say(_TONES[verdict.level], verdict.sentence.removesuffix("."), detail)
+        if self._hidden:
+            self.verdict.say_hidden(verdict.numbers)
+        else:
+            self.verdict.say(_TONES[verdict.level], verdict.sentence.removesuffix("."), detail)
         contents = {
             self.summary: found.summary,
             self.diagnostics: found.diagnostics,

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
 
 from lilyhop.engine.formula.operations import FormulaError
 from lilyhop.gui.theme import Theme
-from lilyhop.gui.widgets.basic import label, with_role
+from lilyhop.gui.widgets.basic import defined, label, with_role
 
 _PAUSE_MILLISECONDS = 300
 _MOST_LINES = 7
@@ -24,6 +24,7 @@ class FormulaEditor(QPlainTextEdit):
         self.problem = label(role="bad-text", wrap=True)
         self.problem.hide()
         self.setAccessibleName(name)
+        defined(self, name)
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MILLISECONDS)
         self._pause.timeout.connect(self._commit)
         self.textChanged.connect(self._pause.start)
@@ -103,4 +104,4 @@ class FormulaEditor(QPlainTextEdit):
         for number in range(min(self.blockCount(), _MOST_LINES)):
             self.blockBoundingRect(self.document().findBlockByNumber(number))
         lines = min(max(self.document().lineCount(), self._least_lines), _MOST_LINES)
-        self.setFixedHeight(lines * self.fontMetrics().lineSpacing() + 22)
+        self.setFixedHeight(lines * self.fontMetrics().lineSpacing() + self._theme.px(12) + 10)

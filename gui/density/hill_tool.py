@@ -1,7 +1,6 @@
 """Placing hills with the mouse. They write the target's formula."""
 
 from msgspec.structs import replace
-from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from lilyhop.engine.density import edits
@@ -14,8 +13,6 @@ from lilyhop.gui.widgets.fields import NamedSlider
 
 
 class HillTool(QWidget):
-    refused = Signal(str)
-
     def __init__(self, opened: OpenDocument, stage: Stage) -> None:
         super().__init__()
         self._opened, self._stage = opened, stage
@@ -60,7 +57,7 @@ class HillTool(QWidget):
                 edits.with_hill(self._model, index, hill), "Change a hill", continues=continues
             )
         except InputError as error:
-            self.refused.emit(str(error))
+            self._opened.refuse(error)
 
     def _set_weight(self, weight: float, continues: bool) -> None:
         self.change(self._chosen, replace(self._model.hills[self._chosen], weight=weight), continues)

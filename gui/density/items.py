@@ -27,6 +27,7 @@ class Contours(pg.GraphicsObject):  # type: ignore[misc]
         self._paths: list[QPainterPath] = []
         self._events = QPainterPath()
         self._filled = True
+        self.hides_answers = False
 
     def show_picture(self, picture: Picture | None) -> None:
         self.prepareGeometryChange()
@@ -55,11 +56,11 @@ class Contours(pg.GraphicsObject):  # type: ignore[misc]
         ink = QColor(theme.ink)
         ink.setAlpha(130)
         painter.setPen(QPen(theme.tint(theme.accent, 0.45) if self._filled else ink, 0))
-        for depth, path in enumerate(self._paths, start=1):
+        for depth, path in enumerate([] if self.hides_answers else self._paths, start=1):
             shade = theme.tint(theme.accent, 0.28 * depth / max(len(self._paths), 2))
             painter.setBrush(shade if self._filled else Qt.BrushStyle.NoBrush)
             painter.drawPath(path)
-        painter.setPen(pg.mkPen(theme.ink, width=1.5, style=Qt.PenStyle.DashLine))
+        painter.setPen(pg.mkPen(theme.ink, width=1.5 * theme.scale, style=Qt.PenStyle.DashLine))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawPath(self._events)
 
@@ -74,7 +75,7 @@ class Histogram:
         self.bars = pg.BarGraphItem(
             x=[], height=[], width=1, pen=pg.mkPen(None), brush=theme.tint(theme.accent, 0.42)
         )
-        self.curve = pg.PlotCurveItem(pen=pg.mkPen(theme.ink, width=1.6), antialias=True)
+        self.curve = pg.PlotCurveItem(pen=pg.mkPen(theme.ink, width=1.6 * theme.scale), antialias=True)
         self.curve.setSegmentedLineMode("off")
         for item in (self.bars, self.curve):
             view.addItem(item)
@@ -104,7 +105,9 @@ class Dots:
         self._items = []
         for colour in (QColor(theme.line), *(theme.series(chain) for chain in range(_CHAIN_COLOURS))):
             colour.setAlpha(190)
-            self._items.append(pg.ScatterPlotItem(pen=pg.mkPen(None), brush=colour, size=4.5, antialias=True))
+            self._items.append(
+                pg.ScatterPlotItem(pen=pg.mkPen(None), brush=colour, size=4.5 * theme.scale, antialias=True)
+            )
             view.addItem(self._items[-1])
         self.count = 0
 

@@ -79,6 +79,12 @@ class JointPlot(Plot):
         for item in (self._contours, *(each.curve for each in (self._whole, *self._margins))):
             item.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
 
+    def hide_answers(self, hidden: bool) -> None:
+        self._contours.hides_answers = hidden
+        self._contours.update()
+        for histogram in (self._whole, *self._margins):
+            histogram.curve.setVisible(not hidden)
+
     def show_target(self, reference: Reference, box: Box | None = None) -> None:
         self.reference, self.snapshot, self._shapes = reference, None, ()
         flat = len(reference.names) == 1
@@ -136,7 +142,7 @@ class JointPlot(Plot):
     def _size_margins(self) -> None:
         size = self._margin if self.reference and len(self.reference.names) == 2 else 0
         # In a low window the picture needs the height more than the margin does.
-        self.plotItem.layout.setRowFixedHeight(0, min(size, max(0.7 * size, self.height() // 6)))
+        self.plotItem.layout.setRowFixedHeight(0, min(size, max(0.7 * size, self.area.height() // 6)))
         self.plotItem.layout.setColumnFixedWidth(3, size)
 
     def _align_sides(self) -> None:
@@ -150,7 +156,7 @@ class JointPlot(Plot):
         self.paint_overlay(Overlay(painter, self.to_pixels, self.theme))
         painter.restore()
         if self.snapshot and self._shapes and self._margin >= _ROOM_FOR_A_KEY:
-            corner = QTransform.fromTranslate(self.width() - _ROOM_FOR_A_KEY - 8, 16)
+            corner = QTransform.fromTranslate(self.area.width() - _ROOM_FOR_A_KEY - 8, 16)
             Overlay(painter, corner, self.theme).key(step_key(self.snapshot.sampler.name))
 
     def paint_overlay(self, overlay: Overlay) -> None:

@@ -65,20 +65,23 @@ class Pane(JointPlot):
         super().paint_overlay(overlay)
         overlay.hills(self._hills, self._chosen)
 
+    def _position(self, event: QMouseEvent) -> QPointF:
+        return event.position() / self.theme.scale
+
     def _place(self, event: QMouseEvent) -> tuple[float, float]:
-        at = self.plotItem.vb.mapSceneToView(event.position())
+        at = self.plotItem.vb.mapSceneToView(self._position(event))
         return at.x(), at.y()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        inside = self.plotItem.vb.sceneBoundingRect().contains(event.position())
+        inside = self.plotItem.vb.sceneBoundingRect().contains(self._position(event))
         self._pressed_at = (
-            event.position() if inside and event.button() == Qt.MouseButton.LeftButton else None
+            self._position(event) if inside and event.button() == Qt.MouseButton.LeftButton else None
         )
         near = [
             (distance, index, handle)
             for index, hill in enumerate(self._hills)
             for handle, pixel in enumerate(to_pixels(hill_handles(hill), self.to_pixels))
-            if (distance := (pixel - event.position()).manhattanLength()) <= _HANDLE_PIXELS
+            if (distance := (pixel - self._position(event)).manhattanLength()) <= _HANDLE_PIXELS
         ]
         if near and self._pressed_at is not None:
             _, index, handle = min(near)
@@ -95,7 +98,7 @@ class Pane(JointPlot):
             return
         if (
             self._pressed_at is not None
-            and (event.position() - self._pressed_at).manhattanLength() > _CLICK_PIXELS
+            and (self._position(event) - self._pressed_at).manhattanLength() > _CLICK_PIXELS
         ):
             self._pressed_at = None
         super().mouseMoveEvent(event)

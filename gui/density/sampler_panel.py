@@ -15,7 +15,7 @@ from lilyhop.engine.density.snapshot import DensitySnapshot
 from lilyhop.engine.errors import InputError
 from lilyhop.engine.run.settings import SamplerChoice
 from lilyhop.gui.open_document import OpenDocument
-from lilyhop.gui.widgets.basic import button, choice, clear, column, label, plain_tip, row
+from lilyhop.gui.widgets.basic import button, choice, clear, column, plain_tip, row, term_label
 from lilyhop.gui.widgets.fields import NamedSlider
 
 _NEXT_TO_COMPARE = ("gibbs", "hmc", "slice", "metropolis")
@@ -25,7 +25,7 @@ _LETTERS_IN_A_LINE = 28
 
 class SamplerBlock(QWidget):
     changed = Signal(object, bool)  # the new choice, or None to remove it; whether it continues a drag
-    refused = Signal(str)
+    refused = Signal(object)
 
     def __init__(self) -> None:
         super().__init__()
@@ -76,7 +76,7 @@ class SamplerBlock(QWidget):
             slider.chosen.connect(partial(self._set, setting))
             self._controls.addWidget(slider)
         if mistakes:
-            self._controls.addWidget(label("Make a classic mistake", "muted"))
+            self._controls.addWidget(term_label("Make a classic mistake"))
         for setting in mistakes:
             box = self.controls[setting.name] = QCheckBox(textwrap.fill(setting.label, _LETTERS_IN_A_LINE))
             box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -97,14 +97,12 @@ class SamplerBlock(QWidget):
         try:
             chosen_sampler(changed)
         except InputError as error:
-            self.refused.emit(str(error))
+            self.refused.emit(error)
         else:
             self.changed.emit(changed, continues)
 
 
 class SamplerPanel(QWidget):
-    refused = Signal(str)
-
     def __init__(self, opened: OpenDocument) -> None:
         super().__init__()
         self._opened = opened
@@ -114,7 +112,7 @@ class SamplerPanel(QWidget):
         self._tune = button("Tune for me", self._forget_settings, tip="Let burn-in find the settings again")
         self._compare = button("Compare", self._add, tip="Run another sampler beside this one")
         self.setLayout(
-            column(label("Sampler", "heading"), self._blocks, row(self._tune, self._compare), spacing=6)
+            column(term_label("Sampler", "heading"), self._blocks, row(self._tune, self._compare), spacing=6)
         )
 
     def show_choices(self, choices: tuple[SamplerChoice, ...]) -> None:
@@ -124,7 +122,7 @@ class SamplerPanel(QWidget):
             self.blocks = [SamplerBlock() for _ in choices]
             for place, block in enumerate(self.blocks):
                 block.changed.connect(partial(self._change, place))
-                block.refused.connect(self.refused)
+                block.refused.connect(self._opened.refuse)
                 self._blocks.addWidget(block)
                 block.remove.setVisible(len(choices) > 1)
         for block, chosen in zip(self.blocks, choices, strict=True):

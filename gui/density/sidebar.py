@@ -19,9 +19,9 @@ class _WheelGuard(QObject):
 class Sidebar(QScrollArea):
     """The wheel scrolls it, and never changes a list or a slider that passes under the pointer."""
 
-    def __init__(self, content: QWidget) -> None:
+    def __init__(self, content: QWidget, least_width: int) -> None:
         super().__init__(widgetResizable=True)
-        self.setMinimumWidth(262)
+        self.setMinimumWidth(least_width)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setWidget(content)
         content.installEventFilter(_WheelGuard(self))

@@ -5,7 +5,7 @@ from functools import partial
 from typing import get_args
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFrame, QGridLayout
+from PySide6.QtWidgets import QCheckBox, QFrame, QGridLayout
 
 from lilyhop.engine.arrays import Floats
 from lilyhop.engine.density.model import Density
@@ -16,9 +16,9 @@ from lilyhop.engine.density.views import layer_text, outside_text
 from lilyhop.gui.background import Latest, describe
 from lilyhop.gui.density.pane import Pane
 from lilyhop.gui.theme import Theme
-from lilyhop.gui.widgets.basic import OneLine, button, clear, column, frame, row, with_role
-from lilyhop.gui.widgets.cards import Caption
-from lilyhop.gui.workspace import EXPLAINED_SPEED
+from lilyhop.gui.widgets.basic import OneLine, button, choice, clear, column, frame, row, with_role
+from lilyhop.gui.widgets.caption import Caption
+from lilyhop.gui.workspace import SLOW_DOWN
 
 
 def _subject(reference: Reference) -> tuple[object, ...]:
@@ -42,36 +42,41 @@ class Stage(QFrame):
         self._titles: list[OneLine] = []
         self._drawing = Latest(self)
         self._turn = 0
+        self._hidden = False
         self._estimates: tuple[str, ...] = ()
         self._start: tuple[float, ...] | None = None
         self._start_is_new = False
         self._shown: list[tuple[DensitySnapshot, bool, bool] | None] = []
         self.hint, self._outside = OneLine(role="muted"), OneLine(role="muted")
         self._outside.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self.layer = with_role(QComboBox(), "small")
-        self.layer.setAccessibleName("Which density the contours show")
-        for layer in get_args(Layer):
-            self.layer.addItem(layer.capitalize(), layer)
+        layers = {layer.capitalize(): layer for layer in get_args(Layer)}
+        self.layer = choice("Which density the contours show", layers, "small")
         self.layer.currentIndexChanged.connect(self._draw_backdrop)
         self.as_points = QCheckBox("Always points")
         self.as_points.setToolTip(
             "Show the latest draws as points, even when there are enough for a histogram"
         )
-        for control in (self.layer, self.as_points):
-            control.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self._spread = button("Spread the start", self.start_released.emit, "small")
+        self.as_points.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self._spread = button(
+            "Spread the start", self.start_released.emit, "small", "Start the chains apart again"
+        )
         self._fit = button("Fit", self.fit, "small", "Go back to the view that holds the mass")
         self._grid = QGridLayout()
-        self.caption = Caption(lines=3)
-        self._caption_height = self.caption.minimumHeight()
-        top = frame(row((self.hint, 1), self._spread, self._fit, self.layer))
-        top.setFixedHeight(28)
-        below = row(self.as_points, (self._outside, 1))
+        self.caption = Caption(2 if theme.presenting else 3)
+        outside, switches = frame(row(self._outside)), (self._spread, self._fit, self.layer)
+        # A presentation gives the hint's line to the picture.
+        if theme.presenting:
+            top, below = frame(row(self.as_points, (outside, 1), *switches)), row()
+            self.hint.setParent(self)
+            self.hint.hide()
+        else:
+            top, below = frame(row((self.hint, 1), *switches)), row(self.as_points, (outside, 1))
+        top.setFixedHeight(theme.px(28))
         self.setLayout(column(top, (self._grid, 1), below, self.caption, spacing=3, margins=(14, 8, 14, 12)))
         self._fit.hide()
 
     def show_model(self, model: Density, titles: Sequence[str]) -> None:
-        self.caption.setFixedHeight(self._caption_height)
+        self.caption.shrink()
         self._spread.setVisible(model.start is not None)
         self._start_is_new |= model.start != self._start
         self._start = model.start
@@ -82,6 +87,13 @@ class Stage(QFrame):
             self._make_panes(len(titles))
         for line, title in zip(self._titles, titles, strict=True):
             line.setText(title)
+
+    def hide_answers(self, hidden: bool) -> None:
+        self._hidden = hidden
+        self._outside.setHidden(hidden)
+        self.layer.setDisabled(hidden)
+        for pane in self.panes:
+            pane.hide_answers(hidden)
 
     def show_target(self, reference: Reference) -> None:
         before, self.reference = self.reference, reference
@@ -115,13 +127,11 @@ class Stage(QFrame):
             self.panes[at].show_run(runs[at], explained=explained, as_points=wanted[at][2])
         run = runs[focus]
         if not explained:
-            self.caption.say(
-                f"Pause, or slow down to {EXPLAINED_SPEED} steps a second, to have each step explained."
-            )
+            self.caption.say(SLOW_DOWN)
         elif run.explanation:
-            self._explain(f"{run.sampler.title}: " * (len(runs) > 1) + run.explanation.sentence)
+            self.caption.say(f"{run.sampler.title}: " * (len(runs) > 1) + run.explanation.sentence)
         else:
-            self._explain(f"{run.sampler.title}. {run.sampler.summary} Press Play, or Step for one step.")
+            self.caption.say(f"{run.sampler.title}. {run.sampler.summary} Press Play, or Step for one step.")
         return len(behind) > 1
 
     def veil(self, message: str) -> None:
@@ -146,14 +156,6 @@ class Stage(QFrame):
                 pane.look_at(box or self.reference.view)
             self._draw_backdrop()
 
-    def _explain(self, text: str) -> None:
-        """The caption grows to hold a long sentence, and stays so, or the picture would jump at each step."""
-        self.caption.say(text)
-        room = self.caption.rect().adjusted(12, 0, -12, 0)
-        needed = self.caption.fontMetrics().boundingRect(room, Qt.TextFlag.TextWordWrap, text).height() + 10
-        if self.isVisible() and needed > self.caption.height():
-            self.caption.setFixedHeight(needed)
-
     def _make_panes(self, count: int) -> None:
         clear(self._grid)
         self.panes = [Pane(self._theme, 104 if count == 1 else 44) for _ in range(count)]
@@ -165,6 +167,7 @@ class Stage(QFrame):
             self._grid.addWidget(frame(column(*parts, spacing=0)), *divmod(at, 2))
             title.setVisible(count > 1)
             pane.set_message("Preparing…")
+            pane.hide_answers(self._hidden)
             pane.looked.connect(partial(self._follow, pane))
             self.pane_added.emit(pane)
 

@@ -4,33 +4,31 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from msgspec.structs import replace
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QBoxLayout, QWidget
 
 from lilyhop.engine.density import edits
 from lilyhop.engine.density.model import Density
-from lilyhop.engine.density.views import data_table
+from lilyhop.engine.density.run_tables import data_table
 from lilyhop.engine.errors import InputError
 from lilyhop.engine.files.examples import examples
 from lilyhop.engine.files.source import read_columns, read_columns_text
 from lilyhop.engine.value import with_value
-from lilyhop.gui.background import Latest, describe
+from lilyhop.gui.background import Latest
 from lilyhop.gui.density.formula_editor import FormulaEditor
 from lilyhop.gui.open_document import OpenDocument
 from lilyhop.gui.theme import Theme
-from lilyhop.gui.widgets.basic import button, choice, column, frame, label, row, with_role
+from lilyhop.gui.widgets.basic import button, choice, column, defined, frame, label, row, with_role
 from lilyhop.gui.widgets.fields import Field
 from lilyhop.gui.widgets.file_dialogs import ask_for_file
 from lilyhop.gui.widgets.parameters import ParameterSliders
-from lilyhop.gui.widgets.table import ROW_HEIGHT, TableView
+from lilyhop.gui.widgets.table import TableView
 
 _OWN, _HILLS = "own", "hills"
 Columns = Mapping[str, tuple[float, ...]]
 
 
 class TargetPanel(QWidget):
-    refused = Signal(str)
-
     def __init__(self, opened: OpenDocument, theme: Theme) -> None:
         super().__init__()
         self._opened = opened
@@ -40,10 +38,9 @@ class TargetPanel(QWidget):
         self.target = choice(
             "Target", {**targets, "Hills placed with the mouse": _HILLS, "Your own formula": _OWN}
         )
+        defined(self.target, "Target density")
         self.target.activated.connect(self._choose_target)
-        self.scale = with_role(
-            choice("What the formula gives", {"log density": True, "density": False}), "small"
-        )
+        self.scale = choice("What the formula gives", {"log density": True, "density": False}, "small")
         self.scale.activated.connect(
             lambda: self._edit("Set the scale", partial(replace, is_log=self.scale.currentData()))
         )
@@ -74,7 +71,11 @@ class TargetPanel(QWidget):
         self._posterior.hide()
         self.setLayout(
             column(
-                *(label("Target", "heading"), self.target, row(self._role, self.scale, None)),
+                *(
+                    defined(label("Target", "heading"), "Target density"),
+                    self.target,
+                    row(self._role, self.scale, None),
+                ),
                 *(self.formula, self.formula.problem, self.hill_controls, self._posterior, self.notes),
                 *(self.parameters, self._variable_row(0), self._variable_row(1), self._add_data),
                 spacing=6,
@@ -101,7 +102,7 @@ class TargetPanel(QWidget):
             self._show_posterior(bool(model.log_likelihood or model.data or self.likelihood.hasFocus()))
             self.data.show_table(data_table(model))
             self.data.setVisible(bool(model.data))
-            self.data.setFixedHeight(ROW_HEIGHT * (1 + min(4, self.data.table.rows)) + 2)
+            self.data.setFixedHeight(self.data.row_height * (1 + min(4, self.data.table.rows)) + 2)
 
     def show_notes(self, notes: tuple[str, ...]) -> None:
         self.notes.setText(" ".join(notes))
@@ -180,6 +181,6 @@ class TargetPanel(QWidget):
             try:
                 self._edit("Set the data", lambda model: edits.with_data(model, columns))
             except InputError as error:
-                self.refused.emit(str(error))
+                self._opened.refuse(error)
 
-        self._reading.request(lambda _: read(), done, lambda error: self.refused.emit(describe(error)))
+        self._reading.request(lambda _: read(), done, self._opened.refuse)

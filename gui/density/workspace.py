@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QFrame
 from lilyhop.engine.density import edits
 from lilyhop.engine.density.model import Density
 from lilyhop.engine.density.reference import Reference, exact_reference
+from lilyhop.engine.density.run_tables import Findings
 from lilyhop.engine.density.samplers.registry import SAMPLERS
-from lilyhop.engine.density.views import Findings, runs_of
+from lilyhop.engine.density.views import runs_of
 from lilyhop.engine.errors import InputError
 from lilyhop.engine.run.runner import Status
 from lilyhop.engine.run.settings import SamplerChoice
@@ -28,8 +29,8 @@ from lilyhop.gui.density.target_panel import TargetPanel
 from lilyhop.gui.export.figure import Figure
 from lilyhop.gui.open_document import OpenDocument
 from lilyhop.gui.theme import Theme
-from lilyhop.gui.widgets.basic import column, frame, label, split, with_role
-from lilyhop.gui.workspace import EXPLAINED_SPEED, Workspace
+from lilyhop.gui.widgets.basic import column, frame, label, split, term_label, with_role
+from lilyhop.gui.workspace import Workspace, is_explained
 
 _QUIET_SECONDS = 0.4
 
@@ -49,20 +50,22 @@ class DensityWorkspace(Workspace):
         self.hills = HillTool(opened, self.stage)
         self.target.hill_controls.addWidget(self.hills)
         self.estimates = FormulaEditor("Estimate", "x > 2", theme, least_lines=1)
-        self.estimates.setToolTip("The expectation of any formula. Put a semicolon between several.")
         self.estimated = label(wrap=True)
         estimate = column(
-            label("Estimate", "heading"), self.estimates, self.estimates.problem, self.estimated, spacing=6
+            term_label("Estimate", "heading"),
+            self.estimates,
+            self.estimates.problem,
+            self.estimated,
+            spacing=6,
         )
         sections = self.target, _rule(), self.samplers, _rule(), estimate, None
-        self.side = Sidebar(frame(column(*sections, spacing=11, margins=(10, 8, 10, 8))))
-        sidebar = frame(column(self.side, margins=(4, 4, 4, 4)), "card")
+        self.side = Sidebar(frame(column(*sections, spacing=11, margins=(10, 8, 10, 8))), theme.px(262))
+        self.controls = frame(column(self.side, margins=(4, 4, 4, 4)), "card")
+        columns = (self.controls, 296), (self.stage, 690), (self.checks, 414)
         self.setLayout(
-            column(split(Qt.Orientation.Horizontal, (sidebar, 296), (self.stage, 690), (self.checks, 414)))
+            column(split(Qt.Orientation.Horizontal, *columns, name=self.layout_name("density/columns")))
         )
         self.setFocusProxy(self.stage)
-        for part in (self.target, self.samplers, self.hills):
-            part.refused.connect(self._refuse)
         self.stage.pane_added.connect(self._connect_pane)
         self.stage.start_released.connect(partial(self._start_at, None))
         self.estimates.typed.connect(self._type_estimates)
@@ -92,6 +95,11 @@ class DensityWorkspace(Workspace):
             self._early_target.cancel()
             self.checks.forget()
 
+    def show_hiding(self) -> None:
+        self.stage.hide_answers(self.opened.hides_answers)
+        self.checks.hide_answers(self.opened.hides_answers)
+        self.estimated.setText("")
+
     def show_frame(self, status: Status) -> bool:
         if status.error is not self._error and (status.error or status.snapshot):
             self._show_error(status.error)
@@ -104,12 +112,13 @@ class DensityWorkspace(Workspace):
                 self._show_preparing()
             return False
         self._waiting_since, runs = None, runs_of(status.snapshot)
-        self.target.show_notes(runs[0].reference.notes)
+        reference = runs[0].reference
+        self.target.show_notes(reference.target.notes if self.opened.hides_answers else reference.notes)
         if self._settings_shown is not status.snapshot and self._settings_throttle.run(
             partial(self.samplers.show_runs, runs)
         ):
             self._settings_shown = status.snapshot
-        explained = not status.playing or status.speed <= EXPLAINED_SPEED
+        explained = is_explained(status)
         behind = self.stage.show_runs(runs, self.checks.focus.currentIndex(), explained=explained)
         return self.checks.show_runs(runs) or behind
 
@@ -119,7 +128,11 @@ class DensityWorkspace(Workspace):
             return {}
         run = runs_of(snapshot)[self.checks.focus.currentIndex()]
         return density_figures(
-            run, stage.box, stage.layer.currentData(), as_points=stage.as_points.isChecked()
+            run,
+            stage.box,
+            stage.layer.currentData(),
+            as_points=stage.as_points.isChecked(),
+            hidden=self.opened.hides_answers,
         )
 
     def _show_preparing(self) -> None:
@@ -164,10 +177,7 @@ class DensityWorkspace(Workspace):
         try:
             self.opened.edit_model(edits.start_at(self.model, point), "Set the start")
         except InputError as error:
-            self._refuse(str(error))
-
-    def _refuse(self, reason: str) -> None:
-        self.noticed.emit("bad", "Nothing was changed", reason)
+            self.opened.refuse(error)
 
     def _type_estimates(self, text: str, continues: bool) -> None:
         self.opened.edit_model(

@@ -46,6 +46,7 @@ class Film:
     size: str = DEFAULT_WIDTH
     text: int = 100
     theme: Theme = LIGHT
+    hides_answers: bool = False
 
 
 @dataclass(frozen=True)
@@ -106,7 +107,7 @@ def _gif(document: Document, film: Film, progress: Progress) -> bytes:
 def _shoot(document: Document, film: Film, progress: Progress) -> tuple[Page, list[_Shot]]:
     simulation = start_run(document)
     run_to(simulation, simulation.burn_in, lambda _: progress(0))
-    figures = document_figures(document, simulation.snapshot())
+    figures = document_figures(document, simulation.snapshot(), hidden=film.hides_answers)
     views, steps = film.views or usual_views(figures), film.steps or usual_steps(document)
     for view in views:
         if view not in figures:
@@ -125,7 +126,7 @@ def _shoot(document: Document, film: Film, progress: Progress) -> tuple[Page, li
     for frame in frames:
         if simulation.taken < simulation.burn_in + frame.step:
             run_to(simulation, simulation.burn_in + frame.step, report)
-            figures = document_figures(document, simulation.snapshot())
+            figures = document_figures(document, simulation.snapshot(), hidden=film.hides_answers)
         for place, (view, size) in enumerate(zip(views, sizes, strict=True)):
             figure = figures[view]
             # A plot counts a step only once the walker has arrived.

@@ -7,12 +7,12 @@ from lilyhop.engine.files.writing.frames import DEFAULT_SECONDS, LEAST_SECONDS, 
 from lilyhop.engine.limits import MAX_STEPS
 from lilyhop.engine.numbers import count_text, read_count
 from lilyhop.gui.export.animation import DEFAULT_WIDTH, Film, film_page, usual_steps, usual_views
-from lilyhop.gui.export.dialog import ExportDialog
 from lilyhop.gui.export.figure import Figure
 from lilyhop.gui.theme import DARK, LIGHT
+from lilyhop.gui.widgets.form_dialog import FormDialog
 
 
-class AnimationDialog(ExportDialog):
+class AnimationDialog(FormDialog):
     def __init__(self, parent: QWidget, document: Document, figures: dict[str, Figure]) -> None:
         about = "The run is replayed from the seed. A long one starts slowly and gathers speed."
         super().__init__(parent, "Export an animation", about)

@@ -11,12 +11,12 @@ from lilyhop.engine.limits import MAX_STEPS
 from lilyhop.engine.numbers import count_text, read_count, rounded_text
 from lilyhop.engine.run.start import start_run
 from lilyhop.gui.background import Latest
-from lilyhop.gui.export.dialog import ExportDialog
+from lilyhop.gui.widgets.form_dialog import FormDialog
 
 _FORMATS = {".csv": "CSV, one row for each draw", ".npz": "NumPy arrays, shaped (chain, draw)"}
 
 
-class DrawsDialog(ExportDialog):
+class DrawsDialog(FormDialog):
     def __init__(self, parent: QWidget, document: Document, steps_so_far: Callable[[], int]) -> None:
         about = "Every step after burn-in is written, replayed from the seed, so the file matches the plots."
         super().__init__(parent, "Export draws", about)

@@ -6,12 +6,12 @@ from PySide6.QtWidgets import QWidget
 
 from lilyhop.engine.files.writing import sizes
 from lilyhop.engine.numbers import read_count
-from lilyhop.gui.export.dialog import ExportDialog
 from lilyhop.gui.export.figure import Figure
 from lilyhop.gui.export.marks import Sketch
 from lilyhop.gui.export.recording import record
 from lilyhop.gui.theme import DARK, LIGHT
 from lilyhop.gui.widgets.basic import button
+from lilyhop.gui.widgets.form_dialog import FormDialog
 
 _FORMATS = {".png": "PNG, pixels", ".svg": "SVG, vector", ".pdf": "PDF, vector"}
 _BACKGROUNDS = {"light": "Light", "dark": "Dark", "none": "None, for a light page"}
@@ -24,7 +24,7 @@ _USES = {
 }
 
 
-class FigureDialog(ExportDialog):
+class FigureDialog(FormDialog):
     def __init__(self, parent: QWidget, figure: Figure) -> None:
         super().__init__(parent, "Export a figure", figure.title)
         self._figure = figure

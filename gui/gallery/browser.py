@@ -1,6 +1,7 @@
 """The examples as thumbnails in teaching order, with the chosen one's note beside them."""
 
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
@@ -8,11 +9,15 @@ from PySide6.QtWidgets import QAbstractButton, QDialog, QGridLayout, QLineEdit, 
 
 from lilyhop.engine.files.document import Document
 from lilyhop.engine.files.kinds import kind_of
+from lilyhop.engine.plots import HIDDEN
 from lilyhop.gui.background import Latest
 from lilyhop.gui.gallery.sections import sections
 from lilyhop.gui.gallery.thumbnails import Paint, thumbnail
 from lilyhop.gui.theme import Theme, font
 from lilyhop.gui.widgets.basic import button, column, frame, label, row
+
+if TYPE_CHECKING:
+    from lilyhop.gui.window.main_window import MainWindow
 
 _TILE = QSize(184, 152)
 _COLUMNS = 4
@@ -22,8 +27,8 @@ _SIDE_WIDTH = 340
 _thumbnails: dict[str, Paint] = {}
 
 
-def choose_example(parent: QWidget, theme: Theme) -> Document | None:
-    browser = Browser(parent, theme)
+def choose_example(window: "MainWindow", theme: Theme) -> Document | None:
+    browser = Browser(window, theme, hides_answers=window.hides_answers)
     accepted = browser.exec()
     browser.drawing.cancel()
     browser.deleteLater()
@@ -31,8 +36,9 @@ def choose_example(parent: QWidget, theme: Theme) -> Document | None:
 
 
 class Browser(QDialog):
-    def __init__(self, parent: QWidget, theme: Theme) -> None:
+    def __init__(self, parent: QWidget, theme: Theme, *, hides_answers: bool = False) -> None:
         super().__init__(parent)
+        self._hides_answers = hides_answers
         self.setWindowTitle("Examples")
         self.drawing = Latest(self)
         self.tiles: list[Tile] = []
@@ -40,6 +46,8 @@ class Browser(QDialog):
         self._failed: set[str] = set()
         self.search = QLineEdit(placeholderText="Search the titles and notes", clearButtonEnabled=True)
         self.search.setAccessibleName("Search")
+        for clearer in self.search.findChildren(QAbstractButton):
+            clearer.setAccessibleName("Clear the search")
         self.search.textChanged.connect(self._arrange)
         self._nothing = label("No example mentions that.", "muted")
         shelves = [self._section(title, named, theme) for title, named in sections().items()]
@@ -122,7 +130,8 @@ class Browser(QDialog):
         tile.setChecked(True)
         self._scroll.ensureWidgetVisible(tile, 0, 36)
         self.title.setText(tile.example.title)
-        self.note.setText(tile.example.note.replace("\n", "\n\n"))
+        note = f"{HIDDEN}, and so are the notes." if self._hides_answers else tile.example.note
+        self.note.setText(note.replace("\n", "\n\n"))
         self._preview.name = tile.name
         self._preview.update()
 

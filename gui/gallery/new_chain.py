@@ -12,7 +12,7 @@ from lilyhop.engine.numbers import read_count
 from lilyhop.engine.run.job import Progress
 from lilyhop.engine.run.settings import RunSettings
 from lilyhop.gui.background import Latest
-from lilyhop.gui.export.dialog import ExportDialog
+from lilyhop.gui.widgets.form_dialog import FormDialog
 
 # From this size on, building holds the GIL for longer than a process takes to start.
 _HEAVY_SIZE = 300
@@ -26,7 +26,7 @@ def ask_for_chain(parent: QWidget) -> Document | None:
     return dialog.made
 
 
-class NewChainDialog(ExportDialog):
+class NewChainDialog(FormDialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(
             parent, "New chain from a family", "You can edit it afterwards like any other.", "Create"

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QResizeEvent
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QFrame, QPlainTextEdit, QScrollArea
 
 from lilyhop.gui.open_document import OpenDocument
@@ -18,7 +18,8 @@ class NoteCard(QFrame):
         super().__init__()
         with_role(self, "card")
         self._opened = opened
-        self._note: str | None = None
+        self._note = opened.document.note
+        self._is_put_away = False
         self.text = label(wrap=True)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.text.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -29,19 +30,23 @@ class NoteCard(QFrame):
         self.editor = _Editor()
         self.editor.finished.connect(self._finish)
         self._edit = button("Edit", self.edit_note, "quiet", "Change the note")
-        self._done = button(
-            "Done", self._finish, "small", "Keep the note (Ctrl+Enter); Escape drops the change"
-        )
+        keep = QKeySequence("Ctrl+Return").toString(QKeySequence.SequenceFormat.NativeText)
+        self._done = button("Done", self._finish, "small", f"Keep the note ({keep}); Escape drops the change")
         self.dismiss = button("✕", self.hide, "quiet", "Hide the note; Edit > Note brings it back")
         self.dismiss.setAccessibleName("Hide the note")
         buttons = column(row(self._edit, self._done, self.dismiss, spacing=0), None)
         self.setLayout(row((self._scroll, 1), (self.editor, 1), buttons, margins=(14, 7, 8, 7)))
         self._set_editing(False)
         opened.changed.connect(self._show_note)
-        self._note = opened.document.note
         self.text.setText(self._note)
         if not self._note:
             self.hide()
+
+    def put_away(self, away: bool) -> None:
+        if away != self._is_put_away:
+            self._finish()
+            self._is_put_away = away
+            self._show_if_wanted()
 
     def edit_note(self) -> None:
         if self.editor.isHidden():
@@ -58,8 +63,11 @@ class NoteCard(QFrame):
         if (note := self._opened.document.note) != self._note:
             self._note = note
             self.text.setText(note)
-            self.setVisible(bool(note))
+            self._show_if_wanted()
             self._fit_text()
+
+    def _show_if_wanted(self) -> None:
+        self.setVisible(bool(self._note) and not self._is_put_away)
 
     def _fit_text(self) -> None:
         """A long exercise scrolls, so that it never crowds out the picture."""
@@ -83,7 +91,7 @@ class NoteCard(QFrame):
         if keep:
             note = self.editor.toPlainText().strip()
             self._opened.edit(replace(self._opened.document, note=note), "Edit the note")
-        self.setVisible(bool(self._note))
+        self._show_if_wanted()
 
 
 class _Editor(QPlainTextEdit):

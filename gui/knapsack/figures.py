@@ -18,10 +18,12 @@ from lilyhop.gui.knapsack.picture import SackPicture
 from lilyhop.gui.theme import Theme
 
 
-def document_figures(document: Document, snapshot: Snapshot) -> dict[str, Figure]:
+def document_figures(document: Document, snapshot: Snapshot, hidden: bool) -> dict[str, Figure]:
     assert isinstance(snapshot, SearchSnapshot)
     assert isinstance(document.model, Knapsack)
     quick = quick_answers(document.model, chosen_way(document.run))
+    if hidden:
+        return scene_figures(Scene(snapshot, quick, None).without_answers())
     return scene_figures(Scene(snapshot, quick, optimum(snapshot.problem)))
 
 

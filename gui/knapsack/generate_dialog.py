@@ -6,10 +6,10 @@ from lilyhop.engine.knapsack.generate import KINDS, random_knapsack
 from lilyhop.engine.knapsack.model import MAX_ITEMS, Knapsack
 from lilyhop.engine.limits import MAX_SEED
 from lilyhop.engine.numbers import count_text, read_count
-from lilyhop.gui.export.dialog import ExportDialog
+from lilyhop.gui.widgets.form_dialog import FormDialog
 
 
-class GenerateDialog(ExportDialog):
+class GenerateDialog(FormDialog):
     def __init__(self, parent: QWidget) -> None:
         about = "They take the place of the table. Weights are whole numbers from 1 to 1,000."
         super().__init__(parent, "Generate items", about, "Generate")

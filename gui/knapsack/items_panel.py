@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from msgspec.structs import replace
-from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QApplication, QHeaderView, QWidget
 
 from lilyhop.engine.errors import InputError
@@ -18,14 +17,12 @@ from lilyhop.gui.export.panels import FormTable
 from lilyhop.gui.knapsack.generate_dialog import GenerateDialog
 from lilyhop.gui.open_document import OpenDocument
 from lilyhop.gui.theme import Theme
-from lilyhop.gui.widgets.basic import button, column, label, row, with_role
+from lilyhop.gui.widgets.basic import button, column, label, row, term_label, with_role
 from lilyhop.gui.widgets.fields import Field
 from lilyhop.gui.widgets.file_dialogs import ask_for_file
 
 
 class ItemsPanel(QWidget):
-    noticed = Signal(str, str, str)
-
     def __init__(self, opened: OpenDocument, theme: Theme) -> None:
         super().__init__()
         self._opened = opened
@@ -45,7 +42,7 @@ class ItemsPanel(QWidget):
             self._remove,
             spacing=4,
         )
-        top = row(self._heading, None, label("Capacity", "muted"), self.capacity)
+        top = row(self._heading, None, term_label("Capacity"), self.capacity)
         self.setLayout(column(top, (self.table, 1), buttons))
 
     def show_model(self, model: Knapsack) -> None:
@@ -76,7 +73,7 @@ class ItemsPanel(QWidget):
             self._read(path, "Open items", f"{path.name} was not opened")
 
     def generate(self) -> None:
-        dialog = GenerateDialog(self)
+        dialog = GenerateDialog(self.window())
         if dialog.exec():
             self._opened.edit_model(dialog.knapsack(), "Generate items")
         dialog.deleteLater()
@@ -102,12 +99,12 @@ class ItemsPanel(QWidget):
             model, notes = read
             self._opened.edit_model(replace(model, capacity=model.capacity or self._model.capacity), name)
             if notes:
-                self.noticed.emit("info", "How the table was read", " ".join(notes))
+                self._opened.noticed.emit("info", "How the table was read", " ".join(notes))
 
         self.reading.request(
             lambda _: read_items(source, ReadOptions()),
             done,
-            lambda error: self.noticed.emit("bad", failure, describe(error)),
+            lambda error: self._opened.noticed.emit("bad", failure, describe(error)),
         )
 
     def _set_capacity(self, text: str) -> None:

@@ -25,7 +25,7 @@ class SackPicture(QWidget):
         self._message = ""
         self._began = self._seconds = 0.0
         self.through = 1.0  # how much of the last step has been shown
-        self.setMinimumSize(340, 260)
+        self.setMinimumSize(theme.px(300), 260)
         self.setAccessibleName("The sacks")
 
     def show_scene(self, scene: Scene, *, explained: bool = False, seconds: float = 0) -> None:
@@ -62,9 +62,11 @@ class SackPicture(QWidget):
         return Motion(presence)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        area = QRectF(self.rect())
+        scale = self._theme.scale
+        area = QRectF(0, 0, self.width() / scale, self.height() / scale)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.scale(scale, scale)
             if scene := self.scene:
                 shelf = area.adjusted(4, 0, -4, 0)
                 shelf.setTop(area.bottom() - 4 - shelf_height(scene.problem.size, shelf.width()))

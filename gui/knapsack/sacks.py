@@ -47,7 +47,12 @@ class SackPainter:
         choice, theme = packing.choice, self.theme
         self._write(area, area.top(), packing.title, 12, theme.muted)
         self._write(
-            area, area.top() + 20, amount_text(choice.value) if choice else "…", 22, theme.ink, bold=True
+            area,
+            area.top() + 20,
+            amount_text(choice.value) if choice else packing.stand_in,
+            22,
+            theme.ink,
+            bold=True,
         )
         side = max(_GAP / 2, (area.width() - _WIDEST) / 2)
         room = area.adjusted(side, _HEADING, -side, -_FOOT)

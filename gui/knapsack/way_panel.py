@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from lilyhop.engine.knapsack.moves import WAYS, chosen_way
 from lilyhop.engine.run.settings import SamplerChoice
 from lilyhop.gui.open_document import OpenDocument
-from lilyhop.gui.widgets.basic import button, choice, column, label, row
+from lilyhop.gui.widgets.basic import button, choice, column, label, row, term_label
 from lilyhop.gui.widgets.fields import NamedSlider
 
 _TITLES = {"temperature": "Temperature", "hot": "Hottest", "cold": "Coldest"}
@@ -30,7 +30,7 @@ class WayPanel(QWidget):
         self.sliders = {name: NamedSlider(title, logarithmic=True) for name, title in _TITLES.items()}
         for name, slider in self.sliders.items():
             slider.chosen.connect(partial(self._set, name))
-        top = row(label("Way to move", "heading"), (self.way, 1), self._refit, spacing=10)
+        top = row(term_label("Way to move", "heading"), (self.way, 1), self._refit, spacing=10)
         self.setLayout(column(top, self._about, *self.sliders.values(), spacing=6))
 
     @property

@@ -26,8 +26,9 @@ from lilyhop.gui.open_document import OpenDocument
 from lilyhop.gui.plots.live import LivePlots
 from lilyhop.gui.theme import Theme
 from lilyhop.gui.widgets.basic import GAP, OneLine, button, column, frame, row, split
-from lilyhop.gui.widgets.cards import Banner, Caption
-from lilyhop.gui.workspace import EXPLAINED_SPEED, Workspace
+from lilyhop.gui.widgets.caption import Caption
+from lilyhop.gui.widgets.cards import VerdictBanner
+from lilyhop.gui.workspace import SLOW_DOWN, Workspace, is_explained
 
 _MARGINS = 14, 12, 14, 12
 
@@ -42,26 +43,31 @@ class KnapsackWorkspace(Workspace):
         self._optimum: Optimum | None = None
         self._listing, self._solving = Latest(self), Latest(self)
         self._blur = Throttle(0)
+        self._whole_scene: Scene | None = None
         self._told: tuple[object, ...] = ()
         self.items, self.way = ItemsPanel(opened, theme), WayPanel(opened)
-        self.items.noticed.connect(self.noticed)
-        self.picture, self.caption = SackPicture(theme), Caption(3)
-        self.verdict, self.plots = Banner(), LivePlots(theme, VIEWS, upper=("value", "shortfall"))
+        self.picture, self.caption = SackPicture(theme), Caption(2 if theme.presenting else 3)
+        self.verdict, self.plots = (
+            VerdictBanner(),
+            LivePlots(theme, "knapsack", VIEWS, upper=("value", "shortfall")),
+        )
         for name in ("value", "temperature"):
             self.plots.pages[name].plot.y_axis.setWidth(66)  # so that their steps line up
-        self.verdict.setMinimumHeight(76)
+        self.verdict.setMinimumHeight(theme.px(76))
         self.verdict.say("info", "Preparing…")
         tip = f"Draw every choice as a state of an ordinary chain (up to {MOST_DRAWN_ITEMS} items)"
         self.whole = button("Open the whole chain", self._open_whole_chain, "small", tip)
-        hint = OneLine("Each layer is an item, as thick as it is heavy", "muted")
+        hint = OneLine("" if theme.presenting else "Each layer is an item, as thick as it is heavy", "muted")
         rule = frame(column(), "rule")
-        left = frame(column((self.items, 1), rule, self.way, spacing=12, margins=_MARGINS), "card")
+        self.controls = frame(column((self.items, 1), rule, self.way, spacing=12, margins=_MARGINS), "card")
         stage = column(
             row((hint, 1), self.whole), (self.picture, 1), self.caption, spacing=4, margins=_MARGINS
         )
         right = frame(column(self.verdict, (self.plots, 1), spacing=GAP))
-        parts = (left, 330), (frame(stage, "card"), 640), (right, 430)
-        self.setLayout(column(split(Qt.Orientation.Horizontal, *parts)))
+        parts = (self.controls, 330), (frame(stage, "card"), 640), (right, 430)
+        self.setLayout(
+            column(split(Qt.Orientation.Horizontal, *parts, name=self.layout_name("knapsack/columns")))
+        )
         self.picture.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setFocusProxy(self.picture)
         self.commands = {"paste": self.items.paste, "import": self.items.ask_for_items}
@@ -75,11 +81,18 @@ class KnapsackWorkspace(Workspace):
             self.items.show_model(model)
             self.whole.setVisible(0 < len(model.items) <= MOST_DRAWN_ITEMS)
             self._solve(model)
-        if self._way is None or way.name != self._way.name:
+        if not self.theme.presenting and (self._way is None or way.name != self._way.name):
             self.plots.bring_up("temperature" if way.name == "annealing" else "histogram")
         self._way, self._quick = way, None
         self.way.show_document()
         self._listing.request(lambda _: quick_answers(model, way), self._listed, self._leave_to_the_run)
+
+    def show_hiding(self) -> None:
+        self.scene, self._told = None, ()
+        self.plots.forget()
+        if self.picture.scene and self.opened.hides_answers:
+            self.picture.scene = self.picture.scene.without_answers()
+            self.picture.update()
 
     def show_frame(self, status: Status) -> bool:
         snapshot = status.snapshot
@@ -91,9 +104,9 @@ class KnapsackWorkspace(Workspace):
         if not isinstance(snapshot, SearchSnapshot) or any(not work.slow for work in waiting):
             return bool(waiting)
         scene = Scene(snapshot, self._quick, self._optimum)
-        if self.scene is None or scene != self.scene:
-            self.scene = scene
-        explained = not status.playing or status.speed <= EXPLAINED_SPEED
+        if self.scene is None or scene != self._whole_scene:
+            self._whole_scene, self.scene = scene, self._as_shown(scene)
+        explained = is_explained(status)
         behind = (told := (self.scene, explained, self._solving.busy)) != self._told
         if behind:
             seconds = min(0.45, 0.8 / status.speed) if status.playing else 0.45
@@ -108,13 +121,18 @@ class KnapsackWorkspace(Workspace):
         snapshot = self.opened.runner.status.snapshot
         if not isinstance(snapshot, SearchSnapshot):
             return {}
-        return scene_figures(Scene(snapshot, self._quick, self._optimum))
+        return scene_figures(self._as_shown(Scene(snapshot, self._quick, self._optimum)))
+
+    def _as_shown(self, scene: Scene) -> Scene:
+        return scene.without_answers() if self.opened.hides_answers else scene
 
     def _show_scene(self, scene: Scene, explained: bool, seconds: float) -> None:
         self.picture.show_scene(scene, explained=explained, seconds=seconds)
-        slow_down = f"Pause, or slow down to {EXPLAINED_SPEED} steps a second, to have each step explained."
-        self.caption.say(explain_step(scene.snapshot) if explained else slow_down)
+        self.caption.say(explain_step(scene.snapshot) if explained else SLOW_DOWN)
         headline, detail = scene.verdict
+        if scene.hidden:
+            self.verdict.say_hidden(detail)
+            return
         remedies = {}
         if self._solving.busy:
             detail, remedies = f"{detail} · working out the optimum…", {"Cancel": self._solving.cancel}
@@ -154,9 +172,11 @@ class KnapsackWorkspace(Workspace):
     def _leave_to_the_run(self, error: Exception) -> None:
         """The run meets the same bad input, and its message is the one shown."""
         if not isinstance(error, InputError):
-            self.noticed.emit("bad", "The exact answers could not be worked out", describe(error))
+            self.opened.noticed.emit("bad", "The exact answers could not be worked out", describe(error))
 
     def _open_whole_chain(self) -> None:
         snapshot = self.opened.runner.status.snapshot
         if isinstance(snapshot, SearchSnapshot):
-            self.document_made.emit(whole_chain(snapshot.problem, snapshot.schedule, self.opened.title))
+            self.opened.document_made.emit(
+                whole_chain(snapshot.problem, snapshot.schedule, self.opened.title)
+            )

@@ -27,7 +27,7 @@ class BarPlot(Plot):
         self._band_colour.setAlpha(60 if theme.dark else 38)
         self.bars = pg.BarGraphItem(x=[], height=[], width=0.66, pen=pg.mkPen(None))
         self._band = pg.BarGraphItem(x=[], height=[], width=0.82, pen=pg.mkPen(None), brush=self._band_colour)
-        self.exact = pg.PlotCurveItem(pen=pg.mkPen(theme.ink, width=2), connect="pairs")
+        self.exact = pg.PlotCurveItem(pen=pg.mkPen(theme.ink, width=2 * theme.scale), connect="pairs")
         for item in (self.bars, self._band, self.exact):
             self.addItem(item)
         self.x_axis.setStyle(showValues=False)
@@ -74,7 +74,7 @@ class BarPlot(Plot):
         if not self.shown or not self.shown.labels:
             return
         metrics, labels = QFontMetrics(font(12)), self.shown.labels
-        self._slot = max(1, (self.width() - 80) // len(labels) - 4)
+        self._slot = max(1, (int(self.area.width()) - 80) // len(labels) - 4)
         areas = [metrics.boundingRect(0, 0, self._slot, 0, Qt.TextFlag.TextWordWrap, name) for name in labels]
         tallest = max(area.height() for area in areas)
         self._slanted = max(area.width() for area in areas) > self._slot or tallest > 3.5 * metrics.height()
@@ -111,7 +111,7 @@ class BarPlot(Plot):
                 )
         painter.setFont(font(11))
         painter.setPen(QColor(self.theme.muted))
-        below = QRectF(0, self.height() - 18, self.width(), 16)
+        below = QRectF(0, self.area.height() - 18, self.area.width(), 16)
         painter.drawText(below, Qt.AlignmentFlag.AlignCenter, self.shown.x_label)
 
     def _paint_name(self, painter: QPainter, foot: QPointF, name: str) -> None:

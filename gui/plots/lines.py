@@ -67,16 +67,18 @@ class LinePlot(Plot):
     def _new_item(self, series: Series) -> pg.PlotCurveItem | pg.ScatterPlotItem:
         colour = self.theme.series(series.colour)
         if series.style == "dots":
-            item = pg.ScatterPlotItem(pen=pg.mkPen(None), brush=colour, size=8, antialias=True)
+            item = pg.ScatterPlotItem(pen=pg.mkPen(None), brush=colour, size=self.theme.px(8), antialias=True)
         else:
-            pen = QPen(colour, 1 if series.style == "thin" or series.colour is None else 1.8)
+            width = 1 if series.style == "thin" or series.colour is None else 1.8
+            pen = QPen(colour, width * self.theme.scale)
             pen.setCosmetic(True)
             if series.style == "dashed":
                 pen.setCapStyle(Qt.PenCapStyle.FlatCap)
                 pen.setDashPattern([3, 3])
             item = pg.PlotCurveItem(pen=pen, antialias=True)
+            wide_and_solid = series.style == "line" or (series.style == "thin" and self.theme.presenting)
             # Qt strokes one long, wide, smooth path far more slowly than its pieces.
-            item.setSegmentedLineMode("on" if series.style == "line" else "off")
+            item.setSegmentedLineMode("on" if wide_and_solid else "off")
         self.addItem(item)
         return item
 

@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Generic
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from lilyhop.engine.plots import AnyScene, Bars, Lines, View
@@ -12,8 +11,8 @@ from lilyhop.gui.background import Throttle
 from lilyhop.gui.plots.bars import BarPlot
 from lilyhop.gui.plots.lines import LinePlot
 from lilyhop.gui.theme import Theme
-from lilyhop.gui.widgets.basic import column, split
-from lilyhop.gui.widgets.cards import TabbedCard
+from lilyhop.gui.widgets.basic import column
+from lilyhop.gui.widgets.cards import CardPair
 
 _SLOW_SECONDS = 0.09
 # More bars than this would take too much of each frame from a drag on the canvas.
@@ -39,20 +38,26 @@ class _Page(Generic[AnyScene]):
 
 
 class LivePlots(QWidget, Generic[AnyScene]):
-    def __init__(self, theme: Theme, views: Mapping[str, View[AnyScene]], upper: Sequence[str]) -> None:
+    def __init__(
+        self, theme: Theme, kind: str, views: Mapping[str, View[AnyScene]], upper: Sequence[str]
+    ) -> None:
         """The views that are not in the `upper` card go in the lower one."""
         super().__init__()
         self.pages = {name: _Page(view, theme) for name, view in views.items()}
-        self._cards = [
-            TabbedCard({views[name].title: self.pages[name].plot for name in names})
-            for names in (upper, [name for name in views if name not in upper])
-        ]
-        self.setLayout(column(split(Qt.Orientation.Vertical, (self._cards[0], 390), (self._cards[1], 300))))
+        groups = upper, [name for name in views if name not in upper]
+        first, second = ({views[name].title: self.pages[name].plot for name in group} for group in groups)
+        self._cards = CardPair(theme, kind, (first, 390), (second, 300))
+        self.setLayout(column(self._cards))
 
     def bring_up(self, name: str) -> None:
-        for card in self._cards:
-            if card.isAncestorOf(self.pages[name].plot):
-                card.tabs.setCurrentWidget(self.pages[name].plot)
+        self._cards.card_of(self.pages[name].plot).bring_up(self.pages[name].plot)
+
+    def forget(self) -> None:
+        """So that a plot that is out of view, or out of date, cannot show what has been hidden since."""
+        for page in self.pages.values():
+            page.plot.shown = page.shown = None
+            page.plot.set_message(" ")
+            page.throttle.due = 0
 
     def veil(self, message: str = "") -> None:
         """Mark the plots as out of date or, with a message, hide them behind it."""

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent, QPen, QTransform
 from PySide6.QtWidgets import QGraphicsView
 
 from lilyhop.gui.theme import Theme, font
@@ -78,9 +78,9 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
 class Plot(pg.PlotWidget):  # type: ignore[misc]
     def __init__(self, theme: Theme) -> None:
         self.x_axis, self.y_axis = Axis("bottom", theme), Axis("left", theme)
+        self.theme = theme
         axes = {"bottom": self.x_axis, "left": self.y_axis}
         super().__init__(background=theme.card, axisItems=axes, enableMenu=False)
-        self.theme = theme
         self._legend: Legend = ()
         self._message = ""
         self._stale = False
@@ -96,6 +96,24 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
         self.plotItem.layout.setContentsMargins(2, 10, 26, 2)
 
+    @property
+    def area(self) -> QRectF:
+        """The whole plot in the units that it is laid out in, which a presentation magnifies."""
+        return QRectF(0, 0, self.width() / self.theme.scale, self.height() / self.theme.scale)
+
+    def updateMatrix(self, propagate: bool = True) -> None:
+        # pyqtgraph calls this once before there is anything to lay out.
+        if not self.theme.presenting or "centralWidget" not in vars(self):
+            super().updateMatrix(propagate)
+            return
+        self.range = self.area
+        if self.centralWidget:
+            self.centralWidget.setGeometry(self.range)
+        self.setSceneRect(self.range)
+        self.setTransform(QTransform.fromScale(self.theme.scale, self.theme.scale))
+        self.sigDeviceRangeChanged.emit(self, self.range)
+        self.sigDeviceTransformChanged.emit(self)
+
     def set_limits(self, x: tuple[float, float], y: tuple[float, float]) -> None:
         if (x, y) != self._limits:
             self._limits = x, y
@@ -110,6 +128,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         """Shown in place of the plot."""
         if message != self._message:
             self._message = message
+            self.setAccessibleDescription(message)
             self.viewport().update()
 
     def set_stale(self, stale: bool) -> None:
@@ -119,23 +138,24 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
             self.viewport().update()
 
     def paint_over(self, painter: QPainter) -> None:
-        """For text that a subclass places in pixels."""
+        """For text that a subclass places in the units of `area`."""
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         with QPainter(self.viewport()) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.scale(self.theme.scale, self.theme.scale)
             painter.setFont(font(11))
             self._paint_legend(painter)
             self.paint_over(painter)
             if self._message or self._stale:
-                paint_veil(painter, QRectF(self.viewport().rect()), self.theme, self._message)
+                paint_veil(painter, self.area, self.theme, self._message)
 
     def _paint_legend(self, painter: QPainter) -> None:
-        metrics = QFontMetrics(font(11))
-        room = max(30, (self.width() - 30) // max(1, len(self._legend)) - 34)
-        fits = sum(metrics.horizontalAdvance(text) + 34 for text, _, _ in self._legend) < self.width() - 30
-        right, middle = self.width() - 26.0, _LEGEND_HEIGHT / 2 + 1
+        metrics, width = QFontMetrics(font(11)), int(self.area.width())
+        room = max(30, (width - 30) // max(1, len(self._legend)) - 34)
+        fits = sum(metrics.horizontalAdvance(text) + 34 for text, _, _ in self._legend) < width - 30
+        right, middle = width - 26.0, _LEGEND_HEIGHT / 2 + 1
         for text, colour, mark in reversed(self._legend):
             shown = text if fits else metrics.elidedText(text, Qt.TextElideMode.ElideRight, room)
             right -= metrics.horizontalAdvance(shown)

@@ -3,13 +3,13 @@
 import math
 from collections.abc import Callable
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QLineEdit, QSlider, QToolTip, QWidget
+from PySide6.QtWidgets import QLineEdit, QSizePolicy, QSlider, QToolTip, QWidget
 
 from lilyhop.engine.errors import InputError
 from lilyhop.engine.numbers import parse_number, read_count
-from lilyhop.gui.widgets.basic import OneLine, column, plain_tip, row, with_role
+from lilyhop.gui.widgets.basic import OneLine, column, defined, grown, plain_tip, row, with_role
 
 _SLIDER_STOPS = 200
 
@@ -23,8 +23,10 @@ class Field(QLineEdit):
         self._shown = ""
         self.refusal = ""
         self.setAccessibleName(name)
+        defined(self, name)
+        self._width = width
         if width:
-            self.setFixedWidth(width)
+            self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
             self.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.editingFinished.connect(self._commit)
 
@@ -34,15 +36,20 @@ class Field(QLineEdit):
             self.setText(text)
             self.setCursorPosition(0)
 
+    def sizeHint(self) -> QSize:
+        usual = super().sizeHint()
+        return QSize(grown(self, self._width), usual.height()) if self._width else usual
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
             self.setText(self._shown)
         super().keyPressEvent(event)
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            event.accept()  # and not by a dialog's default button
-        # Letting go of the keyboard makes Space play again.
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape) and not self.refusal:
-            self.clearFocus()
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape):
+            # Enter is not for a dialog's default button, nor Escape for ending a presentation.
+            event.setAccepted(event.key() != Qt.Key.Key_Escape or not self.window().isModal())
+            # Letting go of the keyboard makes Space play again.
+            if not self.refusal:
+                self.clearFocus()
 
     def _commit(self) -> None:
         typed, self.refusal = self.text().strip(), ""
@@ -92,6 +99,7 @@ class NamedSlider(QWidget):
         self.slider.valueChanged.connect(self._slid)
         self.slider.sliderReleased.connect(self._released)
         self.title = OneLine(name)
+        defined(self, name)
         self.setLayout(column(row((self.title, 1), self.field), self.slider, spacing=2))
 
     def show_value(self, value: float, low: float, high: float) -> None:

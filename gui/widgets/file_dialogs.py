@@ -1,9 +1,13 @@
 """Asking for a file, starting in the folder that was last used."""
 
+import re
 from pathlib import Path
 
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QFileDialog, QWidget
+
+# Windows is the strictest.
+_NOT_IN_A_NAME = re.compile(r'[<>:"/\\|?*\x00-\x1f]')
 
 
 def ask_for_file(parent: QWidget, title: str) -> Path | None:
@@ -18,7 +22,7 @@ def ask_for_new_file(parent: QWidget, title: str, name: str, kind: str, suffix: 
     dialog.setNameFilter(f"{kind} (*{suffix})")
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(suffix)
-    dialog.selectFile(name.replace("/", "-") + suffix)
+    dialog.selectFile(_NOT_IN_A_NAME.sub("-", name) + suffix)
     return _chosen(dialog)
 
 

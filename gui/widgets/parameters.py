@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from lilyhop.engine.value import Parameter
-from lilyhop.gui.widgets.basic import clear
+from lilyhop.gui.widgets.basic import clear, defined
 from lilyhop.gui.widgets.fields import NamedSlider
 
 
@@ -25,6 +25,8 @@ class ParameterSliders(QWidget):
             clear(self._layout)
             self.sliders = {parameter.name: NamedSlider(parameter.name) for parameter in parameters}
             for name, slider in self.sliders.items():
+                for part in (slider, slider.field):
+                    defined(part, "Parameter")
                 slider.chosen.connect(partial(self.chosen.emit, name))
                 self._layout.addWidget(slider)
         for parameter in parameters:

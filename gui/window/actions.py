@@ -16,6 +16,7 @@ class Entry:
     text: str
     shortcuts: tuple[str, ...] = ()
     submenu: bool = False
+    checkable: bool = False
 
 
 def _entry(key: str, text: str, *shortcuts: str) -> Entry:
@@ -51,8 +52,15 @@ MENUS: dict[str, tuple[Entry | None, ...]] = {
         _entry("delete", "&Delete", "Del", "Backspace"),
         _entry("select_all", "Select &all", "Ctrl+A"),
         None,
-        _entry("add_state", "Add a &state", "Ins"),
+        _entry("add_state", "Add a &state", "Ctrl+T", "Ins"),
+        _entry("add_arrow", "Add an arro&w to…", "Ctrl+L"),
         _entry("rename", "Re&name or retype", "F2"),
+        _entry("more", "&More for the selection…", "Ctrl+K"),
+        None,
+        _entry("next_state", "Ne&xt state", "Ctrl+Right"),
+        _entry("previous_state", "Pre&vious state", "Ctrl+Left"),
+        _entry("next_arrow", "N&ext arrow out", "Ctrl+Down"),
+        _entry("previous_arrow", "Prev&ious arrow out", "Ctrl+Up"),
         None,
         _entry("note", "N&ote…"),
     ),
@@ -66,6 +74,10 @@ MENUS: dict[str, tuple[Entry | None, ...]] = {
         _entry("layout_layers", "Lay out in &layers by class"),
         _entry("layout_rows", "Lay out in ro&ws"),
         None,
+        Entry("hide_answers", "Hide the &exact answers", ("Ctrl+E",), checkable=True),
+        Entry("present", "&Present", ("F5", "F11"), checkable=True),
+        _entry("controls", "Con&trols in a presentation", "F6"),
+        _entry("reset_layout", "Reset the p&anels"),
         _entry("switch_theme", "Switch light and &dark", "Ctrl+Shift+D"),
         _entry("next_tab", "&Next document", "Ctrl+PgDown"),
     ),
@@ -82,6 +94,12 @@ MENUS: dict[str, tuple[Entry | None, ...]] = {
     ),
     "&Help": (_entry("shortcuts", "&Shortcuts", "F1"), _entry("about", "&About Lilyhop")),
 }
+
+
+def key_text(key: str) -> str:
+    """An action's first shortcut, as this system writes it."""
+    entry = next(each for entries in MENUS.values() for each in entries if each and each.key == key)
+    return QKeySequence(entry.shortcuts[0]).toString(QKeySequence.SequenceFormat.NativeText)
 
 
 def finish_typing() -> None:
@@ -105,6 +123,9 @@ class Actions:
                 else:
                     action = self.by_key[entry.key] = menu.addAction(entry.text)
                     action.setShortcuts([QKeySequence(keys) for keys in entry.shortcuts])
+                    action.setCheckable(entry.checkable)
+                    # The window holds it too, so that its keys work while the menus are hidden.
+                    window.addAction(action)
                     action.triggered.connect(partial(self.run, entry.key))
 
     def run(self, key: str, *_: object) -> None:

@@ -1,6 +1,7 @@
 """The Export menu, and the same choices in each panel's context menu."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -89,7 +90,8 @@ class Exporting(QObject):
         menu.addAction("Animation as GIF…", partial(self._animation, figures)).setEnabled(
             runs and bool(figures)
         )
-        menu.addAction("Report as HTML…", self._report)
+        why_not = " (show the answers first)" * window.hides_answers
+        menu.addAction(f"Report as HTML…{why_not}", self._report).setEnabled(not why_not)
 
     def _add_offer(self, menu: QMenu, offer: Offer) -> None:
         if figure := offer.figure:
@@ -186,9 +188,8 @@ class Exporting(QObject):
 
         document = self._window.opened.document
         if _accepted(dialog := AnimationDialog(self._window, document, figures)):
-            self._write(
-                "run", "GIF", ".gif", partial(save_animation, document, dialog.film, beside_window=True)
-            )
+            film = replace(dialog.film, hides_answers=self._window.hides_answers)
+            self._write("run", "GIF", ".gif", partial(save_animation, document, film, beside_window=True))
 
     def _report(self) -> None:
         from lilyhop.gui.export.report import save_report

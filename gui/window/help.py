@@ -2,16 +2,16 @@
 
 from importlib.metadata import version
 
-from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDialog, QGridLayout, QLayout, QMessageBox, QWidget
 
 from lilyhop.gui.widgets.basic import button, column, label, row
-from lilyhop.gui.window.actions import MENUS
+from lilyhop.gui.window.actions import MENUS, key_text
 
 _DRAWING = {
     "New state": "Double-click",
     "New arrow or loop": "Drag from a rim",
     "Move, or bend": "Drag",
+    "Nudge": "Arrow keys",
     "Type a probability": "Click it",
     "Next probability": "Tab",
     "Select several": "Shift-click, or drag round",
@@ -28,7 +28,7 @@ def show_about(parent: QWidget) -> None:
 
 def show_shortcuts(parent: QWidget) -> None:
     sections = {title.replace("&", ""): _keys(title) for title in MENUS} | {"Drawing": _DRAWING}
-    stacks = ("Run", "View"), ("File", "Edit"), ("Drawing",)
+    stacks = ("Run", "View"), ("Edit",), ("File", "Drawing")
     dialog = QDialog(parent)
     dialog.setWindowTitle("Shortcuts")
     sheet = row(
@@ -44,12 +44,8 @@ def show_shortcuts(parent: QWidget) -> None:
 
 
 def _keys(menu: str) -> dict[str, str]:
-    native = QKeySequence.SequenceFormat.NativeText
-    return {
-        entry.text.replace("&", "").rstrip("…"): QKeySequence(entry.shortcuts[0]).toString(native)
-        for entry in MENUS[menu]
-        if entry and entry.shortcuts
-    }
+    entries = (entry for entry in MENUS[menu] if entry and entry.shortcuts)
+    return {entry.text.replace("&", "").rstrip("…"): key_text(entry.key) for entry in entries}
 
 
 def _section(title: str, keys: dict[str, str]) -> QLayout:

@@ -3,20 +3,21 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QSettings, Qt, QTimer, Signal
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QMainWindow, QTabWidget
+from PySide6.QtCore import QEvent, QSettings, Qt, QTimer, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QMainWindow, QTabWidget
 
 from lilyhop.engine.files.document import Document
 from lilyhop.gui.open_document import OpenDocument
-from lilyhop.gui.style import style_sheet
-from lilyhop.gui.theme import DARK, LIGHT, Theme
+from lilyhop.gui.theme import Theme
 from lilyhop.gui.widgets.basic import GAP, column, frame
 from lilyhop.gui.widgets.cards import Notice
 from lilyhop.gui.window.actions import Actions, Commands
+from lilyhop.gui.window.appearance import Appearance
 from lilyhop.gui.window.exporting import Exporting
 from lilyhop.gui.window.filing import Filing
 from lilyhop.gui.window.help import show_about, show_shortcuts
+from lilyhop.gui.window.keyboard import TabOrder
 from lilyhop.gui.window.reading import read_into_view
 from lilyhop.gui.window.run_bar import RunBar
 from lilyhop.gui.window.step_bar import StepBar
@@ -33,9 +34,10 @@ class MainWindow(QMainWindow):
     def __init__(self, document: Document, theme: Theme, path: Path | None = None) -> None:
         super().__init__()
         self.theme = theme
-        self._apply_theme()
+        self.hides_answers = bool(QSettings().value("hides_answers", False, bool))
         self.tabs = QTabWidget(tabsClosable=True, movable=True, tabBarAutoHide=True)
         self.tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.tabs.tabBar().setAccessibleName("Open documents")
         self.notice = Notice()
         self.offer = Notice()  # a question that other notices must not replace
         self.work = WorkBar()
@@ -44,10 +46,14 @@ class MainWindow(QMainWindow):
         self.filing = Filing(self)
         self.exporting = Exporting(self, menus["export"])
         self.run_bar = RunBar(lambda: self.opened, self.filing.commands["examples"], menus["export"])
-        self.step_bar = StepBar(lambda: self.opened)
+        self.step_bar = StepBar(lambda: self.opened, self.menu_actions.run)
         self._messages = frame(column(self.offer, self.notice, self.work, margins=(GAP, GAP, GAP, 0)))
         parts = self.run_bar, self._messages, (self.tabs, 1), self.step_bar
-        self.setCentralWidget(frame(column(*parts, spacing=0)))
+        self.body = frame(column(*parts, spacing=0))
+        self.setCentralWidget(self.body)
+        self._tab_order = TabOrder(self.body)
+        self.appearance = Appearance(self)
+        self.appearance.apply()
         self.setAcceptDrops(True)
         self.resize(1440, 900)
         self.frames = QTimer(self, timerType=Qt.TimerType.PreciseTimer)
@@ -70,12 +76,13 @@ class MainWindow(QMainWindow):
         return self.tab.opened
 
     def add_document(self, document: Document, path: Path | None = None) -> None:
-        tab = Tab(OpenDocument(document, path), self.theme)
-        tab.noticed.connect(self.notice.tell)
-        tab.document_made.connect(self.add_document)
-        tab.table_pasted.connect(lambda text: read_into_view(self, text))
-        tab.opened.undo.indexChanged.connect(self.show_document)
-        self.tabs.setCurrentIndex(self.tabs.addTab(tab, ""))
+        opened = OpenDocument(document, path)
+        opened.hides_answers = self.hides_answers
+        opened.noticed.connect(self.notice.tell)
+        opened.document_made.connect(self.add_document)
+        opened.table_pasted.connect(lambda text: read_into_view(self, text))
+        opened.undo.indexChanged.connect(self.show_document)
+        self.tabs.setCurrentIndex(self.tabs.addTab(Tab(opened, self.appearance.workspace_theme), ""))
 
     def close_tab(self, index: int) -> None:
         tab = self.all_tabs[index]
@@ -101,7 +108,6 @@ class MainWindow(QMainWindow):
             "close": lambda: self.close_tab(self.tabs.currentIndex()),
             "quit": self.close,
             "skip_burn_in": self.step_bar.skip_burn_in,
-            "switch_theme": self._switch_theme,
             "next_tab": lambda: self.tabs.setCurrentIndex((self.tabs.currentIndex() + 1) % self.tabs.count()),
             "shortcuts": lambda: show_shortcuts(self),
             "note": self.tab.note.edit_note,
@@ -111,7 +117,9 @@ class MainWindow(QMainWindow):
             own["undo"] = undo.undo
         if undo.canRedo():
             own["redo"] = undo.redo
-        return {**own, **self.filing.commands, **self.run_bar.commands, **self.tab.workspace.commands}
+        for part in (self.filing, self.run_bar, self.appearance, self.tab.workspace):
+            own |= part.commands
+        return own
 
     def _tab_changed(self) -> None:
         for tab in self.all_tabs:
@@ -132,16 +140,33 @@ class MainWindow(QMainWindow):
         if interval != self.frames.interval():
             self.frames.start(interval)
 
-    def _apply_theme(self) -> None:
-        QApplication.setPalette(self.theme.palette())
-        self.setStyleSheet(style_sheet(self.theme))
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        focused = QApplication.focusWidget()
+        if focused and not (focused.isVisible() and focused.isEnabled()) and self.tabs.count():
+            # Qt is moving on from a widget that has gone. On a button, Space would no longer play.
+            self.tab.setFocus()
+            return QApplication.focusWidget() is not focused
+        return self._tab_order.move(forward)
 
-    def _switch_theme(self) -> None:
-        self.theme = LIGHT if self.theme.dark else DARK
-        QSettings().setValue("theme", "dark" if self.theme.dark else "light")
-        self._apply_theme()
-        for tab in self.all_tabs:
-            tab.set_theme(self.theme)
+    def event(self, event: QEvent) -> bool:
+        # Space plays, except on a control that Tab has reached, which it presses.
+        if (
+            event.type() == QEvent.Type.ShortcutOverride
+            and isinstance(event, QKeyEvent)
+            and event.key() == Qt.Key.Key_Space
+            and isinstance(QApplication.focusWidget(), QAbstractButton | QComboBox)
+        ):
+            event.accept()
+            return True
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() != Qt.Key.Key_Escape:
+            super().keyPressEvent(event)
+        elif self.appearance.presenting:
+            self.appearance.leave()
+        else:
+            self.tab.setFocus()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
@@ -160,5 +185,5 @@ class MainWindow(QMainWindow):
         for tab in self.all_tabs:
             tab.shut()
         QSettings().setValue("last_document", str(self.opened.path or ""))
-        QSettings().setValue("geometry", self.saveGeometry())
+        QSettings().setValue("geometry", self.appearance.usual_geometry)
         self.closed.emit()

@@ -13,7 +13,8 @@ from lilyhop.engine.numbers import rounded_text
 from lilyhop.engine.run.pacing import FULL_SPEED
 from lilyhop.engine.run.runner import Status
 from lilyhop.gui.open_document import OpenDocument
-from lilyhop.gui.widgets.basic import OneLine, button, label, row, with_role
+from lilyhop.gui.theme import Theme
+from lilyhop.gui.widgets.basic import OneLine, button, defined, frame, row, term_label, with_role
 from lilyhop.gui.widgets.fields import CountField
 from lilyhop.gui.window.actions import finish_typing
 
@@ -30,7 +31,6 @@ class RunBar(QFrame):
         self.speed = 2.0
         self.title = OneLine(role="title")
         self.play = button("", self._play_or_pause, "primary", "Play or pause (Space)")
-        self.play.setFixedWidth(94)
         self.step = button("Step", self._step, tip="Take one step (.)")
         self.restart = button("Restart", self._restart, tip="Go back to step 0, with the same seed")
         self.slider = QSlider(Qt.Orientation.Horizontal)
@@ -38,22 +38,19 @@ class RunBar(QFrame):
         self.slider.setPageStep(1)
         self.slider.setAccessibleName("Speed")
         self.slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.slider.setFixedWidth(170)
         self._speed_text = OneLine()
-        self._speed_text.setFixedWidth(110)
         self.chains = CountField("Chains", 1, MAX_CHAINS, 72)
-        self.chains.setToolTip("How many independent chains run side by side")
         self.seed = CountField("Seed", 0, MAX_SEED, 66)
-        self.seed.setToolTip("The same seed gives the same run")
         self.reseed = button("", self._new_seed, "quiet", "Restart with a new seed")
         self.reseed.setIcon(QIcon("icons:die.svg"))
-        self.reseed.setAccessibleName("Restart with a new seed")
+        defined(self.slider, "Speed")
+        seed = row(term_label("Seed"), row(self.seed, self.reseed, spacing=2))
+        self._not_presented = frame(row(seed, _menu_button("Export", export)))
         self.setLayout(
             row(
                 *(button("Examples", browse), (self.title, 5), self.play, self.step, self.restart),
-                row(label("Speed", "muted"), self.slider, self._speed_text, margins=(14, 0, 0, 0)),
-                *(None, label("Chains", "muted"), self.chains, label("Seed", "muted")),
-                *(row(self.seed, self.reseed, spacing=2), _menu_button("Export", export)),
+                row(term_label("Speed"), self.slider, self._speed_text, margins=(14, 0, 0, 0)),
+                *(None, term_label("Chains"), self.chains, self._not_presented),
                 margins=(12, 6, 12, 10),
             )
         )
@@ -69,6 +66,12 @@ class RunBar(QFrame):
         self.slider.valueChanged.connect(lambda stop: self.set_speed(SPEEDS[stop]))
         self.chains.chosen.connect(lambda count: current().edit_run("Set the chains", chains=count))
         self.seed.chosen.connect(lambda seed: current().edit_run("Set the seed", seed=seed))
+
+    def suit(self, theme: Theme) -> None:
+        self.play.setFixedWidth(theme.px(94))
+        self.slider.setFixedWidth(theme.px(120 if theme.presenting else 170))
+        self._speed_text.setFixedWidth(theme.px(110))
+        self._not_presented.setHidden(theme.presenting)
 
     def set_speed(self, speed: float) -> None:
         self.slider.setValue(bisect_left(SPEEDS, speed))

@@ -1,7 +1,8 @@
-"""Where the run stands, where its counting begins and where it ends, below the workspace."""
+"""The bar below the workspace: where the run stands, begins and ends, and the switches for a class."""
 
 import time
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtWidgets import QFrame
 
@@ -10,14 +11,21 @@ from lilyhop.engine.numbers import rounded_text
 from lilyhop.engine.run.runner import Status
 from lilyhop.gui.background import Throttle
 from lilyhop.gui.open_document import OpenDocument
-from lilyhop.gui.widgets.basic import OneLine, button, label, row, with_role
+from lilyhop.gui.theme import Theme
+from lilyhop.gui.widgets.basic import OneLine, button, frame, row, term_label, with_role
 from lilyhop.gui.widgets.fields import CountField
+from lilyhop.gui.window.actions import key_text
 
 _QUIET_SECONDS = 0.2
+_SWITCHES = {
+    "controls": "Show or put away the tables and settings",
+    "hide_answers": "Hide the exact answers until the class has guessed, or show them",
+    "present": "Fill the screen, in large type, or go back",
+}
 
 
 class StepBar(QFrame):
-    def __init__(self, current: Callable[[], OpenDocument]) -> None:
+    def __init__(self, current: Callable[[], OpenDocument], act: Callable[[str], object]) -> None:
         super().__init__()
         with_role(self, "bottom")
         self._current = current
@@ -26,19 +34,26 @@ class StepBar(QFrame):
         self.text = OneLine(role="muted")
         self.skip = button("Skip burn-in", self.skip_burn_in, "small")
         self.burn_in = with_role(CountField("Burn-in", 0, MAX_STEPS, 90), "small")
-        self.burn_in.setToolTip("Steps at the start of each chain that are left out of every count")
         self.stop_at = with_role(CountField("Stop at step", 1, MAX_STEPS, 116, blank="never"), "small")
-        self.stop_at.setToolTip("The run pauses exactly here. Steps are counted from the end of burn-in.")
+        self._ends = frame(row(term_label("Burn-in"), self.burn_in, term_label("Stop at step"), self.stop_at))
+        self.switches = {
+            key: button("", partial(act, key), "small", f"{tip} ({key_text(key)})")
+            for key, tip in _SWITCHES.items()
+        }
+        self.switches["controls"].setText("Controls")
         self.setLayout(
-            row(
-                *((self.text, 1), self.skip, label("Burn-in", "muted"), self.burn_in),
-                *(label("Stop at step", "muted"), self.stop_at),
-                margins=(14, 4, 12, 4),
-            )
+            row((self.text, 1), self.skip, self._ends, *self.switches.values(), margins=(14, 4, 12, 4))
         )
-        self.setFixedHeight(34)
         self.burn_in.chosen.connect(lambda steps: current().edit_run("Set the burn-in", burn_in=steps))
         self.stop_at.chosen.connect(lambda step: current().edit_run("Set the last step", stop_at=step))
+
+    def suit(self, theme: Theme, *, hidden: bool) -> None:
+        self.setFixedHeight(theme.px(34))
+        self._ends.setHidden(theme.presenting)
+        self.switches["controls"].setVisible(theme.presenting)
+        self.switches["present"].setText("Leave (Esc)" if theme.presenting else "Present")
+        answers = with_role(self.switches["hide_answers"], "urgent" if hidden else "small")
+        answers.setText("Show the answers" if hidden else "Hide the answers")
 
     def skip_burn_in(self) -> None:
         opened = self._current()

@@ -1,6 +1,5 @@
 """One open document and the workspace that shows it."""
 
-from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from lilyhop.gui.background import Latest
@@ -12,10 +11,6 @@ from lilyhop.gui.widgets.basic import GAP, column
 
 
 class Tab(QWidget):
-    noticed = Signal(str, str, str)
-    table_pasted = Signal(str)
-    document_made = Signal(object)
-
     def __init__(self, opened: OpenDocument, theme: Theme) -> None:
         super().__init__()
         self.opened = opened
@@ -26,11 +21,17 @@ class Tab(QWidget):
         self._build(theme)
         opened.changed.connect(self._show_document)
 
-    def set_theme(self, theme: Theme) -> None:
+    def rebuild(self, theme: Theme) -> None:
         self._drop_answers()
         self.workspace.hide()
         self.workspace.deleteLater()
         self._build(theme)
+
+    def hide_answers(self, hidden: bool) -> None:
+        self.opened.hides_answers = hidden
+        self.workspace.show_hiding()
+        # A note often says what the answer will be.
+        self.note.put_away(hidden or self.workspace.theme.presenting)
 
     def shut(self) -> None:
         self._drop_answers()
@@ -42,12 +43,12 @@ class Tab(QWidget):
 
     def _build(self, theme: Theme) -> None:
         self.workspace = workspace_for(self.opened, theme)
-        self.workspace.document_made.connect(self.document_made)
-        self.workspace.noticed.connect(self.noticed)
-        self.workspace.table_pasted.connect(self.table_pasted)
+        if theme.presenting:
+            self.workspace.controls.hide()
         self._layout.addWidget(self.workspace, 1)
         self.setFocusProxy(self.workspace)
         self._show_document()
+        self.hide_answers(self.opened.hides_answers)
 
     def _show_document(self) -> None:
         self.workspace.show_document()

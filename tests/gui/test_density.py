@@ -238,7 +238,7 @@ def test_a_click_outside_the_support_is_refused_and_keeps_the_run(user):
     user.until(lambda: shown(user).reference.view == ((-1, 1), (-1, 1)))
     user.workspace.stage.zoom_by(0.5)
     before, notices = user.document, []
-    user.workspace.noticed.connect(lambda *said: notices.append(said[2]))
+    user.window.opened.noticed.connect(lambda *said: notices.append(said[2]))
     user.click(pixel(user, 1.5, 0))
     assert user.document is before
     assert "outside the bounds" in notices[0]

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QPlainTextEdit,
     QSlider,
+    QSplitterHandle,
     QTabBar,
     QTableView,
     QWidget,
@@ -39,19 +40,18 @@ KEYS = [
         "Ctrl+-",
         "Ctrl+PgDown",
     ),
+    *("Ctrl+Z", "Ctrl+Z", "Ctrl+Y", "Ctrl+A", "Ctrl+C", "Ctrl+X", "Ctrl+V", "Del", "F2", "Ins", "Escape"),
     *(
-        "Ctrl+Z",
-        "Ctrl+Z",
-        "Ctrl+Y",
-        "Ctrl+A",
-        "Ctrl+C",
-        "Ctrl+X",
-        "Ctrl+V",
-        "Del",
-        "F2",
-        "Ins",
-        "Escape",
         "Tab",
+        "Shift+Tab",
+        "Ctrl+L",
+        "Ctrl+K",
+        "Ctrl+Left",
+        "Ctrl+Right",
+        "Ctrl+Up",
+        "Ctrl+Down",
+        "Ctrl+E",
+        "F6",
     ),
 ]
 TEXTS = [
@@ -127,13 +127,14 @@ class Monkey:
         self.user.press(self.pick(KEYS))
 
     def poke(self):
-        widget = self.pick(
-            self.visible(QAbstractButton, QComboBox, QLineEdit, QPlainTextEdit, QSlider, QTabBar, QTableView)
-        )
+        kinds = QAbstractButton, QComboBox, QLineEdit, QPlainTextEdit, QSlider, QTabBar, QTableView
+        if not (controls := self.visible(*kinds, QSplitterHandle)):
+            return
+        widget = self.pick(controls)
         if isinstance(widget, QComboBox):
             widget.setCurrentIndex(int(self.random.integers(widget.count())))
             widget.activated.emit(widget.currentIndex())
-        elif isinstance(widget, QSlider):
+        elif isinstance(widget, QSlider | QSplitterHandle):
             self.user.drag(*(self.somewhere(widget) for _ in range(3)))
         else:
             self.user.click(self.somewhere(widget))
@@ -173,6 +174,8 @@ class Monkey:
                 lambda: self.user.fill(window.step_bar.stop_at, self.pick(["", "1", "300"])),
                 lambda: self.user.fill(window.step_bar.burn_in, self.pick(["0", "5", "2000"])),
                 lambda: self.user.press("Ctrl+Shift+D"),
+                lambda: self.user.press("F5"),
+                lambda: window.menu_actions.run("reset_layout"),
                 self.draw_a_figure,
             ]
         )()

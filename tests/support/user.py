@@ -8,6 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QPushButton, QTabWidget
 
 from lilyhop.engine.chain.drawing.curves import RADIUS
+from lilyhop.gui.background import Latest
 
 LEFT, NO_KEY, SHIFT = (
     Qt.MouseButton.LeftButton,
@@ -109,6 +110,23 @@ class User:
                     assert tabs.currentIndex() == index
                     return tabs.widget(index)
         raise AssertionError(f"no tab {title}")
+
+    def until_shown(self):
+        """Until every panel has caught up with the document and the run."""
+        self.until(lambda: self.status.snapshot and not self.status.working)
+        self.until(lambda: not self.workspace.show_frame(self.status) and not self._is_working_out())
+        QApplication.processEvents()
+
+    def _is_working_out(self):
+        return any(latest.busy for latest in self.workspace.findChildren(Latest))
+
+    def visit_tabs(self):
+        """Brings up each tab of the workspace in turn."""
+        for tabs in self.workspace.findChildren(QTabWidget):
+            for index in filter(tabs.isTabVisible, range(tabs.count())):
+                tabs.setCurrentIndex(index)
+                self.until_shown()
+                yield tabs.tabText(index)
 
     def choose(self, menu, text):
         menu.aboutToShow.emit()

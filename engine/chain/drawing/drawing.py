@@ -1,5 +1,7 @@
 """A drawn chain as shapes and words, ready for the canvas or a figure."""
 
+import cmath
+import itertools
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -27,6 +29,7 @@ MOST_ARROWS = 1200
 # Above this many arrows, an edit leaves the labels that it does not touch where they were.
 _MOST_PLACED_AFRESH = 100
 RARE_SHARE = 0.05
+_SIX_WAYS = [cmath.rect(1, cmath.pi * turn / 3) for turn in range(6)]
 
 
 @dataclass(frozen=True)
@@ -89,6 +92,16 @@ class Drawing:
             return None
         distances = curves.distances_to(self._samples, np.array([point]))[:, 0]
         return list(self.edges)[distances.argmin()] if distances.min() <= slack else None
+
+    def place_of(self, item: int | Ends) -> complex:
+        return self.nodes[item].centre if isinstance(item, int) else self.edges[item].label_at
+
+    def free_place(self, near: complex) -> complex:
+        """`near` itself if a state fits there, and else the closest place with room for arrows as well."""
+        if self.state_at(near, slack=1.5 * RADIUS) is None:
+            return near
+        rings = (near + 5 * RADIUS * ring * way for ring in itertools.count(1) for way in _SIX_WAYS)
+        return next(at for at in rings if self.state_at(at, slack=3 * RADIUS) is None)
 
     def arrows_from(self, state: int) -> list[Ends]:
         return [ends for ends in self.edges if ends[0] == state]

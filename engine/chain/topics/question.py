@@ -1,7 +1,7 @@
 """What every topic starts from, and what it gives back."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from msgspec.structs import astuple
@@ -13,7 +13,7 @@ from lilyhop.engine.chain.model import ChainModel, ChainQuestions
 from lilyhop.engine.chain.resolve import dynamics, resolve
 from lilyhop.engine.chain.states import state_indices, state_names
 from lilyhop.engine.chain.views.named import Named
-from lilyhop.engine.plots import Lines
+from lilyhop.engine.plots import HIDDEN, Lines
 from lilyhop.engine.run.job import Progress
 from lilyhop.engine.tables import Table
 
@@ -25,6 +25,12 @@ Exhibit = Table | Lines | str
 class Reply:
     sentence: str
     exhibits: tuple[Exhibit, ...] = ()
+
+    def without_answers(self) -> "Reply":
+        """The columns that the user types in are part of the question, and stay."""
+        tables = (each for each in self.exhibits if isinstance(each, Table))
+        typed = (replace(table, columns=[each for each in table.columns if each.key]) for table in tables)
+        return Reply(f"{HIDDEN}.", tuple(table for table in typed if table.columns))
 
 
 class Subject:

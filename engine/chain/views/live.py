@@ -29,7 +29,7 @@ def visit_bars(snapshot: WalkSnapshot, named: Named, answers: Overview | None) -
     return share_bars(named, snapshot.frequencies, expected, noise, "share of visits")
 
 
-def walker_bars(snapshot: WalkSnapshot, named: Named, exact: Floats | None) -> Bars:
+def walker_bars(snapshot: WalkSnapshot, named: Named, exact: Floats | None, *, awaited: bool) -> Bars:
     """`exact` is the distribution at this step. Walkers are independent, so the noise is binomial."""
     many = snapshot.chains >= _MANY_WALKERS
     noise = np.sqrt(exact * np.abs(1 - exact) / snapshot.chains) if many and exact is not None else None
@@ -37,7 +37,7 @@ def walker_bars(snapshot: WalkSnapshot, named: Named, exact: Floats | None) -> B
     remarks = [
         f"{count_text(snapshot.chains, 'walker')} at step {snapshot.taken:,}",
         bars.x_label or ("" if many else "raise Chains for a fair sample"),
-        "no exact answer yet" if exact is None else "",
+        "no exact answer yet" if exact is None and awaited else "",
     ]
     return replace(bars, x_label=" · ".join(filter(None, remarks)))
 

@@ -18,7 +18,7 @@ def matrix_table(model: ChainModel) -> Table:
     return _editable(model) if isinstance(model, DrawnChain) else _listed(model)
 
 
-def totals_table(model: ChainModel, answers: Overview | None) -> Table:
+def totals_table(model: ChainModel, answers: Overview | None, *, hidden: bool = False) -> Table:
     columns = []
     if isinstance(model, DrawnChain):
         rows = list(read_rows(model).values())
@@ -31,7 +31,7 @@ def totals_table(model: ChainModel, answers: Overview | None) -> Table:
 
         columns.append(TableColumn("sum", total))
     if answers is None:
-        columns.append(TableColumn("stationary", lambda _: Cell("…", "muted")))
+        columns.append(TableColumn("stationary", lambda _: Cell("?" if hidden else "…", "muted")))
     return Named.of(model).table(*columns, *(_stationary_columns(answers) if answers else ()))
 
 

@@ -9,14 +9,15 @@ from lilyhop.engine.chain.views import live
 from lilyhop.engine.chain.views.answers import Answers
 from lilyhop.engine.chain.views.named import Named
 from lilyhop.engine.chain.walk import WalkSnapshot
-from lilyhop.engine.plots import Bars, Lines, View
+from lilyhop.engine.plots import HIDDEN_LINES, Bars, Lines, View
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Scene:
     snapshot: WalkSnapshot
     named: Named
     answers: Answers | None
+    hidden: bool = False  # the answers are left out on purpose
 
     @property
     def parts(self) -> tuple[WalkSnapshot, Named, Overview | None]:
@@ -27,7 +28,8 @@ def _walkers(scene: Scene) -> Bars:
     snapshot, named, overview = scene.parts
     exact = _follower(snapshot.chain, overview).at(snapshot.taken) if overview else None
     # The exact distribution of a large chain catches up with the run over several frames.
-    return replace(live.walker_bars(snapshot, named, exact), provisional=bool(overview) and exact is None)
+    bars = live.walker_bars(snapshot, named, exact, awaited=not scene.hidden)
+    return replace(bars, provisional=bool(overview) and exact is None)
 
 
 # It carries the distribution on from the step that was last shown.
@@ -37,14 +39,18 @@ _follower = lru_cache(maxsize=1)(LiveDistribution)
 def _steps(scene: Scene) -> Lines:
     if scene.answers and scene.answers.series:
         return live.share_lines(scene.answers.series, scene.named, scene.snapshot)
-    return Lines((), empty="There is no exact answer to show here.")
+    return HIDDEN_LINES if scene.hidden else Lines((), empty="There is no exact answer to show here.")
+
+
+def _distance(scene: Scene) -> Lines:
+    return HIDDEN_LINES if scene.hidden else live.distance_lines(*scene.parts)
 
 
 VIEWS: dict[str, View[Scene]] = {
     "visits": View("Visits so far", lambda scene: live.visit_bars(*scene.parts), has_bars=True),
     "walkers": View("Where walkers are now", _walkers, has_bars=True),
     "steps": View("Shares against n", _steps),
-    "distance": View("Distance to exact", lambda scene: live.distance_lines(*scene.parts)),
+    "distance": View("Distance to exact", _distance),
     "shares": View("Running shares", lambda scene: live.running_lines(*scene.parts)),
     "path": View("Path", lambda scene: live.path_lines(*scene.parts)),
 }

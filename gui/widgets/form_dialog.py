@@ -1,4 +1,4 @@
-"""What the export dialogs share: a form, and a line that sums it up or says what is wrong with it."""
+"""A dialog with a form, and a line that sums it up or says what is wrong with it."""
 
 from collections.abc import Mapping
 from typing import TypeVar
@@ -15,17 +15,18 @@ Control = TypeVar("Control", bound=QWidget)
 _FORM_WIDTH = 400
 
 
-class ExportDialog(QDialog):
+class FormDialog(QDialog):
     def __init__(self, parent: QWidget, title: str, about: str, action: str = "Export…") -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
         self._form = QFormLayout(horizontalSpacing=14, verticalSpacing=8)
+        self._mnemonics: set[str] = set()
         self.summary = label(wrap=True)
         self.summary.setMinimumSize(_FORM_WIDTH, 52)
         self.summary.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self._export = button(action, self.accept, "primary")
-        self._export.setDefault(True)
-        self.buttons = row(None, button("Cancel", self.reject), self._export)
+        self._accept = button(action, self.accept, "primary")
+        self._accept.setDefault(True)
+        self.buttons = row(None, button("Cancel", self.reject), self._accept)
         heading = column(label(title, "title"), label(about, "muted", wrap=True), spacing=4)
         side = column(heading, self._form, self.summary, None, self.buttons, spacing=14)
         self.panes = row(side, spacing=18, margins=(18, 16, 18, 16))
@@ -33,7 +34,7 @@ class ExportDialog(QDialog):
 
     @property
     def is_valid(self) -> bool:
-        return self._export.isEnabled()
+        return self._accept.isEnabled()
 
     def add_field(self, name: str, text: str, hint: str = "") -> QLineEdit:
         field = QLineEdit(text, placeholderText=hint)
@@ -59,13 +60,22 @@ class ExportDialog(QDialog):
         except InputError as error:
             self.refuse(error)
         else:
-            self._export.setEnabled(True)
+            self._accept.setEnabled(True)
 
     def refuse(self, error: Exception) -> None:
         with_role(self.summary, "bad-text").setText(describe(error))
-        self._export.setEnabled(False)
+        self._accept.setEnabled(False)
 
     def _add(self, name: str, control: Control) -> Control:
         control.setAccessibleName(name)
-        self._form.addRow(label(name), control)
+        title = label(self._with_mnemonic(name))
+        title.setBuddy(control)
+        self._form.addRow(title, control)
         return control
+
+    def _with_mnemonic(self, name: str) -> str:
+        for place, letter in enumerate(name.lower()):
+            if letter.isalpha() and letter not in self._mnemonics:
+                self._mnemonics.add(letter)
+                return f"{name[:place]}&{name[place:]}"
+        return name
