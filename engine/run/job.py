@@ -7,12 +7,10 @@ from collections.abc import Callable
 from multiprocessing.connection import Connection
 from typing import Any, Generic, TypeVar
 
+from lilyhop.engine.run.wanted import Cancelled, only_while
+
 Progress = Callable[[float], None]
 Result = TypeVar("Result")
-
-
-class Cancelled(BaseException):
-    """Raised from the progress callback, to unwind the work."""
 
 
 def no_progress(_: float) -> None:
@@ -45,7 +43,8 @@ class Job(Generic[Result]):
 
     def _do(self, work: Callable[[Progress], Result], heavy: bool) -> None:
         try:
-            self._result = self._in_process(work) if heavy else work(self._report)
+            with only_while(lambda: not self._cancelled):
+                self._result = self._in_process(work) if heavy else work(self._report)
         except (Exception, Cancelled) as error:
             self._error = error
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from lilyhop.engine.run.pacing import Batches, Pace, RateMeter
 from lilyhop.engine.run.simulation import Simulation, Snapshot
+from lilyhop.engine.run.wanted import Cancelled, only_while
 
 Build = Callable[[], Simulation[Snapshot]]
 
@@ -126,11 +127,17 @@ class Runner:
                     return
                 served, build = self._loads, self._build
             try:
-                self._drive(build(), served)
+                self._drive(self._prepare(build), served)
+            except Cancelled:
+                continue
             except Exception as error:  # the window reports it, and the document stays editable
                 with self._wishes:
                     if self._loads == served:
                         self._snapshot, self._error = None, error
+
+    def _prepare(self, build: Build) -> Simulation[Snapshot]:
+        with only_while(lambda: self._build is build and not self._closed):
+            return build()
 
     def _drive(self, simulation: Simulation[Snapshot], load: int) -> None:
         """Run one simulation until it is replaced."""

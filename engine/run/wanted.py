@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-from lilyhop.engine.run.job import Cancelled
-
 _is_wanted: ContextVar[Callable[[], bool]] = ContextVar("is_wanted", default=lambda: True)
+
+
+class Cancelled(BaseException):
+    """Unwinds work that is no longer wanted."""
 
 
 @contextmanager

@@ -12,8 +12,7 @@ from lilyhop.engine.density.expectations import exact_expectation
 from lilyhop.engine.density.model import Density, Variable
 from lilyhop.engine.density.reference import exact_reference
 from lilyhop.engine.errors import InputError, NoAnswer
-from lilyhop.engine.run.job import Cancelled
-from lilyhop.engine.run.wanted import only_while
+from lilyhop.engine.run.wanted import Cancelled, only_while
 from lilyhop.engine.value import Parameter
 
 ACCURACY = 1e-3

@@ -30,8 +30,9 @@ from lilyhop.engine.files.writing.chains import CHAIN_FORMATS, write_chain
 from lilyhop.engine.files.writing.csv_rows import joined_rows, number_column
 from lilyhop.engine.files.writing.draws import estimate_bytes, write_draws
 from lilyhop.engine.files.writing.histograms import histogram_table
-from lilyhop.engine.run.job import Cancelled, no_progress
+from lilyhop.engine.run.job import no_progress
 from lilyhop.engine.run.start import start_run
+from lilyhop.engine.run.wanted import Cancelled
 
 AWKWARD = ["=1+1", 'say "a", b', "día;x", "-1", "@home", "'=2"]
 CYCLE = drawn([[None] * ((row + 1) % 6) + ["1"] for row in range(6)], AWKWARD)

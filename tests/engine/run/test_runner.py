@@ -7,11 +7,12 @@ import pytest
 
 from lilyhop.engine.errors import InputError
 from lilyhop.engine.files.source import ReadOptions, open_source
-from lilyhop.engine.run.job import Cancelled, Job
+from lilyhop.engine.run.job import Job
 from lilyhop.engine.run.pacing import FULL_SPEED, Pace
 from lilyhop.engine.run.runner import Runner
 from lilyhop.engine.run.settings import RunSettings
 from lilyhop.engine.run.simulation import Simulation, Snapshot
+from lilyhop.engine.run.wanted import Cancelled, stop_if_unwanted
 
 
 class Counter(Simulation):
@@ -104,10 +105,25 @@ def test_the_pace_gives_the_speed_and_does_not_rush_after_a_stall(monkeypatch):
     assert pace.take(99) == 6
 
 
-def test_a_cancelled_job_unwinds():
+def test_a_slow_preparation_gives_way_to_a_newer_one(runner):
+    begun = threading.Event()
+
+    def for_ever():
+        begun.set()
+        while True:
+            stop_if_unwanted()
+
+    runner.load(for_ever)
+    assert begun.wait(30)
+    runner.load(partial(Counter, 3))
+    assert at_rest(runner).snapshot.chains == 3
+
+
+@pytest.mark.parametrize("check", [lambda progress: progress(0.5), lambda _: stop_if_unwanted()])
+def test_a_cancelled_job_unwinds(check):
     def for_ever(progress):
         while True:
-            progress(0.5)
+            check(progress)
 
     job = Job(for_ever)
     job.cancel()
