@@ -31,7 +31,6 @@ __all__ = [
     "Refusal",
     "open_source",
     "read_columns",
-    "read_columns_text",
     "source_name",
 ]
 
@@ -73,9 +72,6 @@ def read_columns(source: Path | str, options: ReadOptions = _AS_IT_IS) -> dict[s
     job = Job(options)
     with job.refusing_as(source_name(source)):
         return numeric_columns(read_table(source, job, "data is a table with a row of names on top"), job)
-
-
-read_columns_text = read_columns
 
 
 def source_name(source: Path | str) -> str:

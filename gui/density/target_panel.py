@@ -12,7 +12,7 @@ from lilyhop.engine.density.model import Density
 from lilyhop.engine.density.run_tables import data_table
 from lilyhop.engine.errors import InputError
 from lilyhop.engine.files.examples import examples
-from lilyhop.engine.files.source import read_columns, read_columns_text
+from lilyhop.engine.files.source import read_columns
 from lilyhop.engine.value import with_value
 from lilyhop.gui.background import Latest
 from lilyhop.gui.density.formula_editor import FormulaEditor
@@ -110,7 +110,7 @@ class TargetPanel(QWidget):
 
     def paste_data(self) -> None:
         text = QApplication.clipboard().text()
-        self._read(lambda: read_columns_text(text))
+        self._read(lambda: read_columns(text))
 
     def _show_posterior(self, shown: bool = True) -> None:
         self._posterior.setVisible(shown)
