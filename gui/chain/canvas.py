@@ -10,6 +10,7 @@ from PySide6.QtGui import (
     QKeyEvent,
     QMouseEvent,
     QNativeGestureEvent,
+    QResizeEvent,
     QWheelEvent,
 )
 from PySide6.QtWidgets import QToolTip
@@ -45,6 +46,9 @@ class Canvas(Picture):
         self._settled = self.drawing
         self._gesture: Gesture | None = None
         self._handle: complex | None = None
+        self._in_hand = False  # from a press until the pointer leaves
+        self._was_held = False
+        self._corner = QPoint()  # in the window, when it was last laid out
         self.setAccessibleName("The drawing of the chain")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMouseTracking(True)
@@ -122,7 +126,20 @@ class Canvas(Picture):
         self._gesture = self._handle = None
         self.show_drawing(self._settled)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """A notice or a slider that comes or goes must not move the drawing under the pointer."""
+        before, self._corner = self._corner, self.mapTo(self.window(), QPoint())
+        grown = event.size() - event.oldSize()
+        slight = not grown.width() and abs(grown.height()) < self.height() / 3
+        self._was_held = bool(self._gesture) or (self._in_hand and slight)
+        if self._was_held:
+            self.hold_still(self._corner - before)
+        else:
+            super().resizeEvent(event)
+        self.typing.follow()
+
     def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._in_hand = True
         self.typing.finish()
         self._drop_gesture()
         at = self.view.to_canvas(event.position())
@@ -180,7 +197,9 @@ class Canvas(Picture):
             self.typing.begin(item)
 
     def leaveEvent(self, event: QEvent) -> None:
-        self._handle = None
+        if self._was_held and self.keeps_fitting and not self.view.shows_all(self.drawing, self.size()):
+            self.fit()
+        self._handle, self._in_hand, self._was_held = None, False, False
         self.hover(None)
 
     def wheelEvent(self, event: QWheelEvent) -> None:

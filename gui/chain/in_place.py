@@ -39,22 +39,29 @@ class InPlaceEditor(QLineEdit):
         self._connects = True
 
     def _open(self, item: Item, name: str, hint: str, before: str, typed: str) -> None:
-        canvas, at = self._canvas, self._canvas.drawing.place_of(item)
         self._item, self._before, self._connects = item, before, False
         self.setAccessibleName(name)
         self.setPlaceholderText(hint)
         self.setText(typed or self._before)
         if not typed:
             self.selectAll()
-        px = canvas.theme.px
+        px = self._canvas.theme.px
         self.resize(
             min(px(260), max(px(100), self.fontMetrics().horizontalAdvance(self._before) + 36)), px(30)
         )
-        corner = canvas.view.to_pixel(at) - complex(self.width(), self.height()) / 2
-        x = min(max(0, round(corner.real)), canvas.width() - self.width())
-        self.move(x, min(max(0, round(corner.imag)), canvas.height() - self.height()))
+        self.follow()
         self.show()
         self.setFocus()
+
+    def follow(self) -> None:
+        """Stand over what is being typed."""
+        if self._item is None:
+            return
+        canvas = self._canvas
+        middle = canvas.view.to_pixel(canvas.drawing.place_of(self._item))
+        corner = middle - complex(self.width(), self.height()) / 2
+        x = min(max(0, round(corner.real)), canvas.width() - self.width())
+        self.move(x, min(max(0, round(corner.imag)), canvas.height() - self.height()))
 
     def finish(self, *, keep: bool = True) -> None:
         item, self._item = self._item, None

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QPoint, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
@@ -79,6 +79,11 @@ class Picture(QWidget):
     def fit(self) -> None:
         self.look(Viewport.fitting(self.drawing, self.size(), self.theme.scale))
         self.keeps_fitting = True
+
+    def hold_still(self, moved: QPoint) -> None:
+        """Make up for a move of the widget."""
+        self.view = self.view.panned(-complex(moved.x(), moved.y()))
+        self._repaint_all()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if self.keeps_fitting:

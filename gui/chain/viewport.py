@@ -33,6 +33,10 @@ class Viewport:
     def to_pixel(self, at: complex) -> complex:
         return self.origin + self.zoom * at
 
+    def shows_all(self, drawing: Drawing, size: QSize) -> bool:
+        corners = map(self.to_pixel, drawing.bounds)
+        return all(0 <= at.real <= size.width() and 0 <= at.imag <= size.height() for at in corners)
+
     def panned(self, pixels: complex) -> "Viewport":
         return Viewport(self.origin + pixels, self.zoom)
 

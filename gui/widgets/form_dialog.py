@@ -71,6 +71,9 @@ class FormDialog(QDialog):
         title = label(self._with_mnemonic(name))
         title.setBuddy(control)
         self._form.addRow(title, control)
+        if self._form.rowCount() == 1:
+            # From the default button, the keyboard would jump to a field whenever the form is refused.
+            control.setFocus(Qt.FocusReason.TabFocusReason)
         return control
 
     def _with_mnemonic(self, name: str) -> str:

@@ -48,6 +48,7 @@ class MainWindow(QMainWindow):
         self.run_bar = RunBar(lambda: self.opened, self.filing.commands["examples"], menus["export"])
         self.step_bar = StepBar(lambda: self.opened, self.menu_actions.run)
         self._messages = frame(column(self.offer, self.notice, self.work, margins=(GAP, GAP, GAP, 0)))
+        self._messages.hide()
         parts = self.run_bar, self._messages, (self.tabs, 1), self.step_bar
         self.body = frame(column(*parts, spacing=0))
         self.setCentralWidget(self.body)

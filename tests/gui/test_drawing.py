@@ -82,6 +82,36 @@ def test_a_drag_bends_an_arrow_and_turns_a_loop(user, drawer):
     assert abs(drawer.edge("Left", "Right").curve.at(0.5)) < 50
 
 
+def test_the_drawing_opens_where_it_will_stay(user, drawer):
+    at = drawer.state("Right")
+    user.until_shown()
+    assert drawer.state("Right") == at
+
+
+def test_a_notice_in_the_middle_of_a_drag_moves_nothing_under_the_pointer(user, drawer):
+    user.until_shown()
+    left, height = drawer.state("Left"), drawer.canvas.height()
+
+    def interrupt():
+        user.window.notice.tell("info", "Exported", "The file is written.")
+        user.until(lambda: drawer.canvas.height() < height)
+
+    user.drag(drawer.state("Right"), drawer.pixel(200 + 90j), before_release=interrupt)
+    assert drawer.state("Left") == left
+    assert user.model.states[1].position == pytest.approx((200, 90), abs=1)
+
+
+def test_a_new_slider_moves_neither_the_drawing_nor_the_next_editor(user, drawer):
+    user.until_shown()
+    height, following = drawer.canvas.height(), drawer.label("Left", "Right")
+    user.click(drawer.label("Left", "Left"))
+    user.type("p")
+    user.press("Tab")
+    user.until(lambda: drawer.canvas.height() < height)
+    assert drawer.label("Left", "Right") == following
+    assert (user.place(drawer.canvas.typing) - following).manhattanLength() <= 2
+
+
 @pytest.mark.parametrize("text", ["0.25", "1/4", "25%", "0,25", "1 - 3/4"])
 def test_a_probability_is_typed_in_place(user, drawer, text):
     user.click(drawer.label("Left", "Right"))

@@ -110,6 +110,22 @@ def test_a_cancelled_export_leaves_the_old_file_and_no_other(start, tmp_path, ro
     assert (folder / name).read_text() == "old"
 
 
+def test_typing_in_a_dialog_goes_to_its_first_field_through_refusals(start):
+    user = start()
+    user.run_to(10)
+    typed = []
+
+    def type_a_trillion(dialog):
+        dialog.activateWindow()
+        user.until(dialog.isActiveWindow)
+        user.type("1e12")
+        typed.append((dialog.field.text(), dialog.is_valid))
+        dialog.reject()
+
+    begin_export(user, "Draws…", type_a_trillion)
+    assert typed == [("1e12", True)]
+
+
 def test_a_plot_is_exported_on_white_in_the_dark_theme_at_the_chosen_size(start, tmp_path):
     user = start()
     user.press("Ctrl+Shift+D")
