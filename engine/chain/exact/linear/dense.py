@@ -16,8 +16,12 @@ _ALLOWED_ERROR = 1e-10
 
 
 class DenseFactors:
-    def __init__(self, moves: Floats, leak: Floats) -> None:
-        """`moves` is Q, whose diagonal is ignored, and `leak` each state's chance of leaving the set."""
+    def __init__(self, moves: Floats, leak: Floats, underflow: float = TINY) -> None:
+        """`moves` is Q, whose diagonal is ignored, and `leak` each state's chance of leaving the set.
+
+        `underflow` is the most that any of those can have lost to it.
+        """
+        self._underflow = underflow
         self._factors = np.negative(moves, order="F")
         with np.errstate(all="ignore"):
             _eliminate(self._factors, leak.copy())
@@ -30,10 +34,10 @@ class DenseFactors:
             return None
         solution, reach = solved[:, :-1], solved[:, -1:]
         with np.errstate(over="ignore"):
-            # Underflow moves an entry of Q by at most size · TINY, and the column of ones tells how far
-            # that carries. Both sides are scaled by 1e300, to keep the comparison itself in range.
+            # Elimination multiplies an underflow by at most the size, and the column of ones tells how far
+            # it carries. Both sides are scaled by 1e300, to keep the comparison itself in range.
             totals = 1 + solution.sum(axis=0)
-            error = (size * TINY * 1e300 / _ALLOWED_ERROR) * reach * totals
+            error = (size * self._underflow * 1e300 / _ALLOWED_ERROR) * reach * totals
             trusted = np.isfinite(error) & (error <= np.maximum(solution * 1e300, 1.0))
         # Adding 0 turns -0.0 into 0.0.
         return solution + 0.0 if trusted.all() else None

@@ -5,60 +5,127 @@ sweeps of that equation, which only add, then make the small entries positive an
 is returned only if every one of its equations balances to a relative RESIDUAL.
 """
 
+from collections.abc import Callable
+
 import numpy as np
+from scipy.linalg.blas import dnrm2
 from scipy.sparse.linalg import LinearOperator, bicgstab
 
-from lilyhop.engine.arrays import Floats
+from lilyhop.engine.arrays import Bools, Floats
 from lilyhop.engine.chain.chain import Matrix
 from lilyhop.engine.chain.exact.values import SMALLEST
 
 RESIDUAL = 1e-12
-# Where walks stay for 1e12 steps, any large x balances. So the residual must be small beside b as well.
-_RESIDUAL_OF_INPUT = 1e-5
+# The mean number of moves before a walk leaves is what magnifies a residual into an error.
+MOST_MOVES = 1e8
+# Where walks stay long, a large x balances with a wrong b too. So the residual must be small beside b.
+_RESIDUAL_OF_INPUT = 1e-6
 _MOST_PRODUCTS = 10**10
 _ROUNDS = 4
+# Each reaches entries about 1e10 times smaller than the last did.
+_DEEPER_ROUNDS = 40
+_SWEEPS_BETWEEN_ROUNDS = 50
 
 
 def is_well_conditioned(moves: Matrix, leak: Floats) -> bool:
-    """Whether a small residual means a small error: only if no group of states holds a walk very long.
-
-    The mean number of moves before leaving is what magnifies a residual, so that must be solvable itself.
-    """
-    return iterate(moves, leak, moves @ np.ones(len(leak)) + leak, left=False) is not None
+    """Whether a small residual means a small error: only if no group of states holds a walk very long."""
+    return _Equations(moves, leak, left=False).is_left_soon()
 
 
-def iterate(moves: Matrix, leak: Floats, given: Floats, left: bool) -> Floats | None:
-    size = len(leak)
-    if not given.any():
-        return np.zeros(size)
-    leaving = moves @ np.ones(size) + leak
-    arrows = moves.T if left else moves
-    norm = np.sum if left else np.max
-    steps = min(2000, _MOST_PRODUCTS // (3 * _ROUNDS * (moves.nnz + 5 * size)))
+def iterate(moves: Matrix, leak: Floats, columns: Floats, left: bool) -> Floats | None:
+    """A solution for each column, or None if any cannot be had. The system must be well conditioned."""
+    equations, solutions = _Equations(moves, leak, left), []
+    for column in columns.T:
+        if (solution := equations.solve(column)) is None:
+            return None
+        solutions.append(solution)
+    return np.column_stack(solutions)
 
-    def imbalance(values: Floats) -> Floats:
-        return np.asarray(values - arrows @ values / leaving)
 
-    operator = LinearOperator((size, size), matvec=imbalance, dtype=np.float64)
-    with np.errstate(all="ignore"):
-        direct = given / leaving
-        # An uneven, full start keeps BiCGSTAB from breaking down on a b with few entries.
-        solution = direct.mean() * (1.5 + np.sin(np.arange(size)))
+def rough_visits(moves: Matrix, leak: Floats, patience: float) -> Floats:
+    """The moves into each state, with one walk from every state that gives up after about `patience`."""
+    equations = _Equations(moves, leak + (moves.sum(axis=1) + leak) / patience, left=True)
+    return equations.correction(lambda it: it - moves.T @ (it / equations.leaving), uneven(len(leak)), 1e-4)
+
+
+def uneven(size: int) -> Floats:
+    """A start for Krylov methods, which break down on one that is even or has few entries."""
+    return np.asarray(1.5 + np.sin(np.arange(size)))
+
+
+class _Equations:
+    def __init__(self, moves: Matrix, leak: Floats, left: bool) -> None:
+        self.leaving = moves @ np.ones(len(leak)) + leak
+        self._arrows = moves.T if left else moves
+        self._norm = np.sum if left else np.max
+        self._steps = min(2000, _MOST_PRODUCTS // (3 * _ROUNDS * (moves.nnz + 5 * len(leak))))
+
+    @np.errstate(all="ignore")
+    def is_left_soon(self) -> bool:
+        """Any t that falls by at least 1/2 on average at each move is at least half the mean moves left."""
+        size = len(self.leaving)
+        times, fall = np.zeros(size), np.zeros(size)
         for _ in range(_ROUNDS):
-            residual = direct - imbalance(solution)
-            scale = np.linalg.norm(residual) + SMALLEST
-            enough = float(1e-16 * np.linalg.norm(solution) / scale)
-            correction = bicgstab(operator, residual / scale, rtol=1e-10, atol=enough, maxiter=steps)[0]
-            solution = np.maximum(solution + scale * correction, 0.0)
+            times += self.correction(self._imbalance, 1 + uneven(size) / 10 - fall, 0.1 / size**0.5)
+            # This comes first, since the fall of a far larger t is lost in its rounding.
+            if not np.abs(times).max() <= MOST_MOVES:
+                return False
+            if (fall := self._imbalance(times)).min() >= 0.5:
+                return True
+        return False
+
+    @np.errstate(all="ignore")
+    def solve(self, given: Floats) -> Floats | None:
+        if not given.any():
+            return np.zeros(len(given))
+        direct = given / self.leaving
+        solution = direct.mean() * uneven(len(given))
+        for _ in range(_ROUNDS):
+            residual = direct - self._imbalance(solution)
+            enough = 1e-16 * _length(solution) / _length(residual)
+            solution = np.maximum(solution + self.correction(self._imbalance, residual, enough), 0.0)
             if not np.isfinite(solution).all():
                 return None
             if enough > 1e-10:
                 break
-        for _ in range(steps * _ROUNDS):
-            swept = direct + arrows @ solution / leaving
-            residual = np.abs(swept - solution)
-            balanced = (residual <= RESIDUAL * swept + SMALLEST).all()
-            if balanced and norm(residual * leaving) <= _RESIDUAL_OF_INPUT * norm(given):
-                return np.asarray(swept)
+        return self._polished(given, solution, _DEEPER_ROUNDS if enough > 1e-10 else 0)
+
+    @np.errstate(all="ignore")
+    def correction(self, imbalance: Callable[[Floats], Floats], residual: Floats, enough: float) -> Floats:
+        """What removes a residual, but for the share `enough` of it."""
+        scale = _length(residual)
+        operator = LinearOperator(self._arrows.shape, matvec=imbalance, dtype=np.float64)
+        found = bicgstab(operator, residual / scale, rtol=1e-10, atol=enough, maxiter=self._steps)[0]
+        return np.asarray(scale * found)
+
+    def _polished(self, given: Floats, solution: Floats, rounds: int) -> Floats | None:
+        direct = given / self.leaving
+        for sweep in range(1, self._steps * _ROUNDS):
+            swept = direct + self._arrows @ solution / self.leaving
+            residual = swept - solution
+            if not _beyond(RESIDUAL, residual, swept).any():
+                if self._norm(np.abs(residual) * self.leaving) <= _RESIDUAL_OF_INPUT * self._norm(given):
+                    return np.asarray(swept)
+                if sweep > _SWEEPS_BETWEEN_ROUNDS:  # only rounding is left, and sweeps do not lessen that
+                    return None
+            elif rounds and sweep % _SWEEPS_BETWEEN_ROUNDS == 0:
+                # The rounding of the large entries is left out, or it would hide the small ones' errors.
+                residual *= _beyond(RESIDUAL / 100, residual, swept)
+                swept = np.maximum(solution + self.correction(self._imbalance, residual, 0.0), 0.0)
+                rounds -= 1
+                if not np.isfinite(swept).all():
+                    return None
             solution = swept
-    return None
+        return None
+
+    def _imbalance(self, values: Floats) -> Floats:
+        return np.asarray(values - self._arrows @ values / self.leaving)
+
+
+def _beyond(share: float, residual: Floats, values: Floats) -> Bools:
+    return ~(np.abs(residual) <= share * values + SMALLEST)
+
+
+def _length(vector: Floats) -> float:
+    # BLAS scales as it sums, where numpy's squares of tiny entries would underflow.
+    return float(dnrm2(vector)) + SMALLEST

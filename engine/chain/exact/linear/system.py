@@ -12,6 +12,7 @@ from lilyhop.engine.chain.exact.graph import only_arrows, sources_of
 from lilyhop.engine.chain.exact.linear.dense import DenseFactors
 from lilyhop.engine.chain.exact.linear.iterative import is_well_conditioned, iterate
 from lilyhop.engine.chain.exact.linear.ordering import Ordering
+from lilyhop.engine.chain.exact.linear.traps import PinnedSystem, trap_pins
 from lilyhop.engine.chain.exact.linear.wide import Wide
 from lilyhop.engine.errors import NoAnswer
 
@@ -58,25 +59,20 @@ class System:
         if size <= ALWAYS_ELIMINATED or self._width <= max(_QUICK_WIDTH, size / _SLOW_LENGTH):
             return [self._by_sparse, self._by_iteration]
         if self._width <= _AFFORDABLE_WIDTH:
-            return [self._by_iteration, self._by_sparse]
-        return [self._by_iteration]
+            return [self._by_iteration, self._by_pinning, self._by_sparse]
+        return [self._by_iteration, self._by_pinning]
 
     def _by_dense(self, columns: Floats, left: bool) -> Wide | None:
-        solution = self._dense.solve(columns, left)
-        return None if solution is None else Wide.of(solution)
+        return _widened(self._dense.solve(columns, left))
 
     def _by_sparse(self, columns: Floats, left: bool) -> Wide | None:
         return self._sparse.solve(columns, left) if self._sparse else None
 
     def _by_iteration(self, columns: Floats, left: bool) -> Wide | None:
-        if not self._well_conditioned:
-            return None
-        solutions = []
-        for column in columns.T:
-            if (solution := iterate(self._moves, self._leak, column, left)) is None:
-                return None
-            solutions.append(solution)
-        return Wide.of(np.column_stack(solutions))
+        return _widened(iterate(self._moves, self._leak, columns, left)) if self._well_conditioned else None
+
+    def _by_pinning(self, columns: Floats, left: bool) -> Wide | None:
+        return _widened(self._pinned.solve(columns, left)) if self._pinned else None
 
     @cached_property
     def _moves(self) -> Matrix:
@@ -95,6 +91,11 @@ class System:
         return is_well_conditioned(self._moves, self._leak)
 
     @cached_property
+    def _pinned(self) -> PinnedSystem | None:
+        pins = trap_pins(self._moves, self._leak)
+        return None if pins is None else PinnedSystem(self._moves, self._leak, pins)
+
+    @cached_property
     def _ordering(self) -> Ordering:
         return Ordering(self._moves)
 
@@ -109,3 +110,7 @@ class System:
 
         factors = SparseFactors(self._moves, self._leak, self._ordering.states())
         return factors if factors.complete else None
+
+
+def _widened(solution: Floats | None) -> Wide | None:
+    return None if solution is None else Wide.of(solution)
