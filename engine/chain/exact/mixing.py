@@ -18,7 +18,11 @@ _MIXED = 0.25 + 2e-15
 
 def total_variation(shares: Floats, reference: Floats) -> float:
     """Half the sum of the differences; for rows of shares, the largest such distance."""
-    return min(1.0, float(np.abs(shares - reference).sum(axis=-1).max()) / 2)
+    return min(1.0, float(_distances(shares, reference).max()))
+
+
+def _distances(shares: Floats, reference: Floats) -> Floats:
+    return np.asarray(np.abs(shares - reference).sum(axis=-1) / 2)
 
 
 def mixing_time(chain: Chain, structure: Structure, stationary: Floats) -> int:
@@ -29,7 +33,7 @@ def mixing_time(chain: Chain, structure: Structure, stationary: Floats) -> int:
     if chain.size == 1:
         return 0
     squares = Squares(chain.matrix, "The mixing time")
-    return squares.first_step_when(lambda power: total_variation(power, stationary) <= _MIXED)
+    return squares.first_step_when(lambda power: _distances(power, stationary) <= _MIXED)
 
 
 def ergodic_exponent(chain: Chain, structure: Structure) -> int:
@@ -38,7 +42,7 @@ def ergodic_exponent(chain: Chain, structure: Structure) -> int:
         reason = "it is periodic" if structure.count == 1 else "some state cannot reach some other"
         raise NoAnswer(f"The chain is not ergodic: {reason}.")
     patterns = Squares(chain.matrix, "The least step that joins all states", pattern=True)
-    return patterns.first_step_when(lambda power: bool(power.all()))
+    return patterns.first_step_when(lambda power: np.asarray(power.all(axis=1)))
 
 
 def worst_distances(chain: Chain, stationary: Floats, steps: Ints) -> Floats:

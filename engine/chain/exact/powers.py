@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from lilyhop.engine.arrays import Floats
+from lilyhop.engine.arrays import Bools, Floats
 from lilyhop.engine.chain.chain import Chain, Matrix
 from lilyhop.engine.chain.exact.values import SMALLEST
 from lilyhop.engine.errors import NoAnswer
@@ -18,6 +18,8 @@ MOST_WORK = 2 * 10**10
 _DENSE_SPEEDUP = 25
 _MOST_KEPT_ENTRIES = 1.2e8
 _MOST_DOUBLINGS = 1000
+# One factor is multiplied by this, since terms that underflow slow a product down many times.
+_LIFT = 2.0**1000
 
 
 def steps_before_squaring(chain: Chain, steps: int, effort: float = 1.0) -> int:
@@ -60,8 +62,9 @@ class Squares:
             self._products_left -= 1
             if self._products_left < 0:
                 raise NoAnswer(self._refusal)
-        moved = shares @ power
-        return np.sign(moved) if self._pattern else rescaled(moved)
+        if self._pattern:
+            return np.sign(shares.astype(np.float32) @ power.astype(np.float32), dtype=np.float64)
+        return rescaled((shares * _LIFT) @ power)
 
     def advance(self, shares: Floats, steps: int) -> Floats:
         for doublings in range(steps.bit_length()):
@@ -73,20 +76,23 @@ class Squares:
                 shares = self.multiply(shares, power)
         return shares
 
-    def first_step_when(self, holds: Callable[[Floats], bool]) -> int:
-        """The least n ≥ 1 for which something is true of Pⁿ, given that it then stays true."""
+    def first_step_when(self, holds: Callable[[Floats], Bools]) -> int:
+        """The least n ≥ 1 at which something is true of every row of Pⁿ, given that it then stays true."""
         doublings = 0
-        while not holds(self[doublings]):
+        while not holds(self[doublings]).all():
             doublings += 1
             if doublings > _MOST_DOUBLINGS:
                 raise NoAnswer(f"{self._subject} is out of range (over 1e300, but finite).")
         if doublings == 0:
             return 1
         before, power = 1 << (doublings - 1), self[doublings - 1]
+        # Only the rows that lag behind are carried on.
+        lagging = power[~holds(power)]
         # Floats cannot tell steps apart beyond their own 53 bits.
         for bit in reversed(range(max(0, doublings - 54), doublings - 1)):
-            if not holds(later := self.multiply(power, self[bit])):
-                before, power = before + (1 << bit), later
+            later = self.multiply(lagging, self[bit])
+            if not (held := holds(later)).all():
+                before, lagging = before + (1 << bit), later[~held]
         return before + 1
 
 

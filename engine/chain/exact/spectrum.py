@@ -8,20 +8,17 @@ moves. Those of modulus 1 are known exactly: the d-th roots of 1, for each close
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.sparse.linalg import ArpackError, eigs
 
 from lilyhop.engine.arrays import Floats
 from lilyhop.engine.chain.chain import Chain, Matrix
 from lilyhop.engine.chain.exact.graph import sources_of
+from lilyhop.engine.chain.exact.leading import Complexes, leading_eigenvalues
 from lilyhop.engine.chain.exact.reversible import reversibility
 from lilyhop.engine.chain.exact.structure import Structure, classify
 from lilyhop.engine.errors import NoAnswer
 
-Complexes = NDArray[np.complex128]
-
 MOST_DENSE_STATES = 2000
-_MOST_BLOCKS = 5000
+_MOST_BLOCKS = 20_000
 _LEADING = 6
 _ROUNDING = 1e-13
 # Rounding leaves a smaller gap with fewer than three right digits.
@@ -56,10 +53,12 @@ def spectrum(chain: Chain, structure: Structure) -> Spectrum:
     if len(blocks) > _MOST_BLOCKS or work > 3 * MOST_DENSE_STATES**3:
         raise NoAnswer(f"The eigenvalues of {len(blocks):,} classes of this size are too costly to work out.")
     parts = [chain.matrix.diagonal()[structure.first_states[sizes == 1]].astype(np.complex128)]
+    order, ends = np.argsort(structure.class_of, kind="stable"), np.cumsum(sizes)
+    by_class = chain.matrix[order][:, order] if structure.count > 1 else chain.matrix
     for number in blocks.tolist():
-        members = structure.members(number)
+        members = slice(ends[number] - sizes[number], ends[number])
         roots = int(structure.period[number]) if structure.closed[number] else 0
-        parts.append(_block_eigenvalues(chain.matrix[members][:, members], roots))
+        parts.append(_block_eigenvalues(by_class[members, members], roots))
     values = np.concatenate(parts)
     moduli = np.abs(values)
     values /= np.maximum(moduli, 1.0)
@@ -89,11 +88,12 @@ def _block_eigenvalues(block: Matrix, roots: int) -> Complexes:
     if roots == size:
         return circle
     block.sort_indices()
+    bound = block.sum(axis=1).max()  # no eigenvalue is larger
     symmetric = reversibility(Chain(("",) * size, block), classify(block)).holds
     if symmetric:
         block = block.sqrt().multiply(block.sqrt().T).tocsr()
     if size > MOST_DENSE_STATES:
-        values = _leading_eigenvalues(block, roots + _LEADING)
+        values = bound * leading_eigenvalues(block / bound, roots + _LEADING, symmetric)
     else:
         values = (np.linalg.eigvalsh if symmetric else np.linalg.eigvals)(block.toarray()).astype(
             np.complex128
@@ -102,19 +102,3 @@ def _block_eigenvalues(block: Matrix, roots: int) -> Complexes:
     for root in circle:
         values[np.abs(values - root).argmin()] = root
     return values
-
-
-def _leading_eigenvalues(block: Matrix, count: int) -> Complexes:
-    size, basis = block.shape[0], 40
-    refusal = NoAnswer(f"The eigenvalues of a class of {size:,} states are too costly to work out.")
-    restarts = int(1e10 / (basis * (block.nnz + basis * size)))
-    if 2 * count > basis or not restarts:
-        raise refusal
-    start = 1.5 + np.sin(np.arange(size))
-    try:
-        values = eigs(
-            block, count, v0=start, ncv=basis, maxiter=restarts, tol=1e-10, return_eigenvectors=False
-        )
-    except ArpackError:
-        raise refusal from None
-    return np.asarray(values, dtype=np.complex128)
