@@ -61,7 +61,7 @@ def _bands(count: int, width: float) -> Ints:
     bands = np.round(np.log(ranks / ranks[::-1]) / width).astype(np.int64)
     # The least and the greatest values stand alone, since they often set the edge of the support.
     bands[[0, -1]] += [-1, 1]
-    return bands - bands.min()
+    return np.asarray(bands - bands.min())
 
 
 def _matching_weights(table: Floats, weights: Floats, monomials: list[tuple[int, ...]]) -> Floats:
