@@ -20,6 +20,7 @@ from lilyhop.engine.files.reading.table import Table
 from lilyhop.engine.limits import MAX_FILE_BYTES
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_COMPRESSED = re.compile(rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf")
 _DOT = re.compile(r'(?:\s|//.*\n|#.*\n|/\*(?s:.*?)\*/)*+(strict\s+)?(di)?graph\b\s*(".*"|\w+)?\s*\{', re.I)
 _XML = re.compile(r"\s*<(\?xml|!DOCTYPE|!--|graphml|MarkovChain|html|table)", re.I)
 _R = re.compile(
@@ -47,10 +48,13 @@ def unpacked(data: bytes, job: Job) -> str | Table | Entries:
     """A text file's text, or what a binary file holds."""
     if data.startswith(b"\x93NUMPY"):
         return read_npy(data, job)
-    if data.startswith(_ZIP) and all(name.endswith(".npy") for name in _zipped_names(data)):
+    names = _zipped_names(data) if data.startswith(_ZIP) else []
+    if names and all(name.endswith(".npy") for name in names):
         return read_npz(data, job)
-    if data.startswith((_ZIP, _OLD_EXCEL)):
+    if data.startswith(_OLD_EXCEL) or any(name.lower().endswith(".xml") for name in names):
         return read_workbook(data, job)
+    if names or _COMPRESSED.match(data):
+        raise InputError("The file is compressed. Unpack it, and open what is inside.")
     return decode(data, job)
 
 
@@ -108,7 +112,7 @@ def _parse_text(text: str, suffix: str, job: Job) -> Table | Entries:
 
         return read_r(text, job)
     fault = None
-    if head.startswith(("[", "{")):
+    if head.startswith(("[", "{")) or (suffix == ".json" and head.startswith(("//", "/*"))):
         try:
             return read_nested(load_json(text), job)
         except ValueError as error:

@@ -2,6 +2,7 @@
 
 import io
 import json
+import shutil
 import zipfile
 
 import networkx as nx
@@ -189,6 +190,7 @@ def test_graphml_keeps_names_and_a_roomy_drawing():
         ("m.json", "[[0.5, 0.5],\n[1, oops]]", "line 2"),
         ("m.json", '{"states": ["A"], "matrix": [[1, 0], [0, 1]]}', "2 by 2"),
         ("m.json", r'{"A\ud83d": {"B": 1}}', "half of a Unicode character"),
+        ("m.json", '// exported\n{"A": {"A": 1}}', "JSON is damaged"),
         ("m.json", "[" * 100_000, "nested"),
         ("m.tra", "2 3\n0 1 1\n1 0 1\n", "announces 3"),
         ("m.tra", "2 2\n0 1 1\n1 2 1\n", "Line 3"),
@@ -214,6 +216,13 @@ def test_faulty_files(tmp_path, name, text, words):
     message = str(refusal(written(tmp_path, name, text)))
     assert message.startswith(name)
     assert any(word in message for word in words.split("|")), message
+
+
+@pytest.mark.parametrize("kind", ["zip", "gztar", "bztar", "xztar"])
+def test_a_compressed_table_is_named_as_such(tmp_path, kind):
+    written(tmp_path, "m.csv", "0.3,0.7\n0.6,0.4\n")
+    archive = shutil.make_archive(tmp_path / "sent", kind, tmp_path, "m.csv")
+    assert "Unpack it" in str(refusal(tmp_path / archive))
 
 
 def test_a_workbook_with_a_cover_sheet(tmp_path):
