@@ -136,6 +136,14 @@ def test_the_gap_of_a_long_ring():
     assert gap == pytest.approx(np.sin(np.pi / size) ** 2, abs=1e-15)
 
 
+def test_a_long_line_with_deep_wells_has_a_gap_too_small_to_measure():
+    states = np.arange(20_000)[:, None]
+    targets = np.add(states, [-1, 1]).clip(0, len(states) - 1).ravel()
+    weights = np.random.default_rng(0).uniform(1, 3, len(targets))
+    chain = float_chain(sparse.coo_array((weights, (states.repeat(2), targets))))
+    assert spectra.spectrum(chain, classify(chain.matrix)).gap is None
+
+
 def test_eigenvalues_of_classes_whose_states_are_interleaved():
     draw = np.random.default_rng(0)
     blocks = [float_chain(draw.random((size, size))).matrix for size in draw.integers(1, 6, 30)]
