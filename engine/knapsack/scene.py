@@ -13,6 +13,8 @@ from lilyhop.engine.knapsack.stationary import MOST_LISTED_ITEMS, value_shares
 from lilyhop.engine.numbers import count_text
 from lilyhop.engine.run.settings import SamplerChoice
 
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+
 
 @dataclass(frozen=True, eq=False)
 class QuickAnswers:
@@ -34,6 +36,11 @@ class Packing:
     title: str
     choice: Choice | None  # None until it is known
     stand_in: str = "…"  # what is written meanwhile
+
+    def looks_like(self, other: "Packing") -> bool:
+        if self.choice and other.choice:
+            return self.title == other.title and bool((self.choice.taken == other.choice.taken).all())
+        return self == other
 
 
 @dataclass(frozen=True)
@@ -91,7 +98,7 @@ class Scene:
         if not self.problem.fits.any():
             return "No item fits, so the sack stays empty"
         if not self.snapshot.taken:
-            choices = f"{2**size:,}" if size <= 30 else f"2^{size:,}"
+            choices = f"{2**size:,}" if size <= 30 else "2" + str(size).translate(_RAISED)
             return f"{choices} ways to choose from {count_text(size, 'item')}"
         if self.optimum is None:
             return f"The best so far is worth {amount_text(best)}"

@@ -1,13 +1,12 @@
 """Sacks side by side, with each item as a layer as thick as it is heavy."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPainterPath, QPen
 
 from lilyhop.engine.arrays import Floats
 from lilyhop.engine.knapsack.problem import Problem, amount_text
@@ -18,7 +17,14 @@ from lilyhop.gui.theme import Theme, font
 _HEADING, _FOOT, _GAP, _WIDEST = 50, 42, 20, 190
 _HEADROOM = 0.13  # of the capacity, for an item that does not fit
 _MOST_LAYERS = 100
-_CENTRED = Qt.AlignmentFlag.AlignCenter
+_SMALLEST_TYPE = 9
+_CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextSingleLine | Qt.TextFlag.TextDontClip
+
+
+def sack_columns(area: QRectF, count: int) -> list[QRectF]:
+    slot = min(area.width() / count, _WIDEST + 2 * _GAP)
+    left = area.center().x() - slot * count / 2
+    return [QRectF(left + place * slot, area.top(), slot, area.height()) for place in range(count)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,14 +42,7 @@ class SackPainter:
     theme: Theme
     problem: Problem
 
-    def paint_all(self, area: QRectF, packings: Sequence[Packing], motion: Motion | None = None) -> None:
-        slot = min(area.width() / len(packings), _WIDEST + 2 * _GAP)
-        left = area.center().x() - slot * len(packings) / 2
-        for place, packing in enumerate(packings):
-            column = QRectF(left + place * slot, area.top(), slot, area.height())
-            self._paint_column(column, packing, motion if place == 0 else None)
-
-    def _paint_column(self, area: QRectF, packing: Packing, motion: Motion | None) -> None:
+    def paint_column(self, area: QRectF, packing: Packing, motion: Motion | None) -> None:
         choice, theme = packing.choice, self.theme
         self._write(area, area.top(), packing.title, 12, theme.muted)
         self._write(
@@ -129,13 +128,20 @@ class SackPainter:
     def _write(
         self, across: QRectF, top: float, text: str, pixels: int, colour: str, *, bold: bool = False
     ) -> None:
-        self.painter.setFont(font(pixels, bold=bold))
+        shown, fitted = _fitted(text, pixels, bold, int(across.width()) - 6)
+        self.painter.setFont(fitted)
         self.painter.setPen(QColor(colour))
-        shown = self.painter.fontMetrics().elidedText(
-            text, Qt.TextElideMode.ElideRight, int(across.width()) - 6
-        )
-        line = QRectF(across.left(), top, across.width(), pixels + 4)
-        self.painter.drawText(line, _CENTRED | Qt.TextFlag.TextSingleLine | Qt.TextFlag.TextDontClip, shown)
+        self.painter.drawText(QRectF(across.left(), top, across.width(), pixels + 4), _CENTRED, shown)
+
+
+@lru_cache(maxsize=1024)
+def _fitted(text: str, largest: int, bold: bool, room: int) -> tuple[str, QFont]:
+    """In smaller type rather than cut short, since a number cut short says nothing."""
+    for pixels in range(largest, _SMALLEST_TYPE - 1, -1):
+        metrics = QFontMetrics(fitted := font(pixels, bold=bold))
+        if metrics.horizontalAdvance(text) < room:
+            break
+    return metrics.elidedText(text, Qt.TextElideMode.ElideRight, room), fitted
 
 
 def _wall(area: QRectF, corner: float) -> QPainterPath:

@@ -1,6 +1,7 @@
 """Every item as a tile that is filled while it is in the sack: the chain's state, bit by bit."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
@@ -11,6 +12,7 @@ from lilyhop.gui.theme import Theme, font
 
 _MOST_NAMED, _MOST_TILES = 18, 300
 _NAMED_WIDTH, _ROW = 112, 30
+_CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextSingleLine
 
 
 def shelf_height(items: int, width: float) -> float:
@@ -45,10 +47,21 @@ def paint_shelf(painter: QPainter, theme: Theme, area: QRectF, snapshot: SearchS
         image = QImage(pixels.data, columns, rows, QImage.Format.Format_RGB32)
         painter.drawImage(QRectF(left, area.top(), columns * cell, rows * cell), image)
     else:
-        painter.setFont(font(12 if problem.size <= _MOST_NAMED else 10))
+        named = problem.size <= _MOST_NAMED
+        painter.setFont(font(12 if named else 10))
+        elided = painter.fontMetrics().elidedText
         for item, inside in enumerate(snapshot.in_sack.tolist()):
-            text = problem.names[item] if problem.size <= _MOST_NAMED else str(item + 1) * (cell >= 24)
-            _paint_tile(painter, theme, tile(item).adjusted(2, 2, -2, -2), text, item if inside else None)
+            edge, fill, ink = _tile_colours(theme, item if inside else None)
+            face = tile(item).adjusted(2, 2, -2, -2)
+            painter.setPen(edge)
+            painter.setBrush(fill)
+            painter.drawRoundedRect(face, 4, 4)
+            painter.setPen(ink)
+            if named:
+                name = elided(problem.names[item], Qt.TextElideMode.ElideRight, int(face.width()))
+                painter.drawText(face, _CENTRED, name)
+            elif cell >= 24:
+                painter.drawText(face, _CENTRED, str(item + 1))
     if marks and step:
         painter.setBrush(Qt.BrushStyle.NoBrush)
         style = Qt.PenStyle.SolidLine if step.accepted else Qt.PenStyle.DotLine
@@ -59,14 +72,9 @@ def paint_shelf(painter: QPainter, theme: Theme, area: QRectF, snapshot: SearchS
                 painter.drawRoundedRect(tile(proposed).adjusted(-grown, -grown, grown, grown), 6, 6)
 
 
-def _paint_tile(painter: QPainter, theme: Theme, tile: QRectF, text: str, colour: int | None) -> None:
-    if colour is None:
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor(theme.well))
-    else:
-        painter.setPen(QPen(theme.series(colour), 1.2))
-        painter.setBrush(theme.tint(theme.series(colour), 0.3))
-    painter.drawRoundedRect(tile, 4, 4)
-    painter.setPen(QColor(theme.muted if colour is None else theme.ink))
-    shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(tile.width()))
-    painter.drawText(tile, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextSingleLine, shown)
+@lru_cache(maxsize=2 * _MOST_TILES)
+def _tile_colours(theme: Theme, item: int | None) -> tuple[QPen, QColor, QColor]:
+    """Its edge, its face and its ink. None is any item that is not in the sack."""
+    if item is None:
+        return QPen(Qt.PenStyle.NoPen), QColor(theme.well), QColor(theme.muted)
+    return QPen(theme.series(item), 1.2), theme.tint(theme.series(item), 0.3), QColor(theme.ink)

@@ -57,12 +57,11 @@ class KnapsackWorkspace(Workspace):
         self.verdict.say("info", "Preparing…")
         tip = f"Draw every choice as a state of an ordinary chain (up to {MOST_DRAWN_ITEMS} items)"
         self.whole = button("Open the whole chain", self._open_whole_chain, "small", tip)
-        hint = OneLine("" if theme.presenting else "Each layer is an item, as thick as it is heavy", "muted")
+        hint = OneLine("Each layer is an item, as thick as it is heavy", "muted")
         rule = frame(column(), "rule")
         self.controls = frame(column((self.items, 1), rule, self.way, spacing=12, margins=_MARGINS), "card")
-        stage = column(
-            row((hint, 1), self.whole), (self.picture, 1), self.caption, spacing=4, margins=_MARGINS
-        )
+        top = row(None if theme.presenting else (hint, 1), self.whole)
+        stage = column(top, (self.picture, 1), self.caption, spacing=4, margins=_MARGINS)
         right = frame(column(self.verdict, (self.plots, 1), spacing=GAP))
         parts = (self.controls, 330), (frame(stage, "card"), 640), (right, 430)
         self.setLayout(

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
@@ -141,3 +143,25 @@ def test_the_exported_items_leave_out_the_row_for_a_new_one(start):
     user = start("greedy-fails")
     numbers = offer_at(user.workspace.items.table, {}).numbers()
     assert pasted_text(numbers) == "name\tvalue\tweight\nLaptop\t156\t52\niPad\t100\t50\nTablet\t98\t49\n"
+
+
+@pytest.mark.parametrize("name", ["greedy-fails", "fifty-items"])
+def test_painting_only_what_changed_leaves_nothing_old_on_the_screen(start, name):
+    user = start(name)
+    picture = user.workspace.picture
+
+    def on_screen():
+        user.qtbot.wait(100)
+        corner = picture.mapTo(user.window, QPoint())
+        place = corner.x(), corner.y(), picture.width(), picture.height()
+        return user.window.screen().grabWindow(user.window.winId(), *place).toImage()
+
+    user.until_shown()
+    early = picture.scene
+    user.run_to(20_000)
+    user.until_shown()
+    late = on_screen()
+    picture.show_scene(replace(early, snapshot=replace(early.snapshot, problem=picture.scene.problem)))
+    piecewise = on_screen()
+    picture.update()
+    assert late != piecewise == on_screen()
