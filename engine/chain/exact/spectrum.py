@@ -92,6 +92,7 @@ def _block_eigenvalues(block: Matrix, roots: int) -> Complexes:
     symmetric = reversibility(Chain(("",) * size, block), classify(block)).holds
     if symmetric:
         block = block.sqrt().multiply(block.sqrt().T).tocsr()
+    values: Complexes
     if size > MOST_DENSE_STATES:
         values = bound * leading_eigenvalues(block / bound, roots + _LEADING, symmetric)
     else:
