@@ -49,7 +49,7 @@ class ChainWorkspace(Workspace):
         )
         self.verdict = Verdict(opened)
         self.plots = LivePlots(theme, "chain", VIEWS, upper=("visits", "walkers", "steps"))
-        rows = (self.stage, 525), (self.panels, 420 if theme.presenting else 245)
+        rows = (self.stage, 510), (self.panels, 410 if theme.presenting else 260)
         left = split(Qt.Orientation.Vertical, *rows, name=self.layout_name("chain/rows"))
         right = frame(column(self.verdict, (self.plots, 1), spacing=GAP))
         columns = (left, 880), (right, 530)

@@ -9,7 +9,8 @@ from PySide6.QtGui import QColor, QFontMetrics, QPainter, QResizeEvent
 
 from lilyhop.engine.numbers import probability_text
 from lilyhop.engine.plots import Bars
-from lilyhop.gui.plots.plot import Mark, Plot
+from lilyhop.gui.plots.legend import Mark
+from lilyhop.gui.plots.plot import Plot
 from lilyhop.gui.theme import Theme, font
 
 _SLANT = 50  # degrees, for names too long to stand level

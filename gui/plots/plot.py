@@ -2,20 +2,16 @@
 
 import html
 import math
-from collections.abc import Sequence
-from typing import Any, Literal
+from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent, QPen, QTransform
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent, QTransform
 from PySide6.QtWidgets import QGraphicsView
 
+from lilyhop.gui.plots.legend import ROW_HEIGHT, Legend, legend_rows, paint_legend
 from lilyhop.gui.theme import Theme, font
 
-Mark = Literal["line", "thin", "dashed", "dots", "band"]
-Legend = Sequence[tuple[str, QColor, Mark]]
-
-_LEGEND_HEIGHT = 22
 _UNITS = ((1e12, " T"), (1e9, " G"), (1e6, " M"))
 
 
@@ -79,9 +75,10 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
     def __init__(self, theme: Theme) -> None:
         self.x_axis, self.y_axis = Axis("bottom", theme), Axis("left", theme)
         self.theme = theme
+        self._legend: Legend = ()
+        self._legend_rows: list[Legend] = []
         axes = {"bottom": self.x_axis, "left": self.y_axis}
         super().__init__(background=theme.card, axisItems=axes, enableMenu=False)
-        self._legend: Legend = ()
         self._message = ""
         self._stale = False
         self._limits: tuple[Any, ...] = ()
@@ -120,9 +117,18 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
             self.setRange(xRange=x, yRange=y, padding=0)
 
     def set_legend(self, legend: Legend) -> None:
-        if bool(legend) != bool(self._legend):
-            self.plotItem.layout.setContentsMargins(2, 4 + _LEGEND_HEIGHT if legend else 10, 26, 2)
-        self._legend = legend
+        if legend != self._legend:
+            self._legend = legend
+            self._fit_legend()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_legend()
+
+    def _fit_legend(self) -> None:
+        before, self._legend_rows = self._legend_rows, legend_rows(self._legend, self.area)
+        if len(before) != len(self._legend_rows):
+            self.plotItem.layout.setContentsMargins(2, 10 + ROW_HEIGHT * len(self._legend_rows), 26, 2)
 
     def set_message(self, message: str) -> None:
         """Shown in place of the plot."""
@@ -146,28 +152,10 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.scale(self.theme.scale, self.theme.scale)
             painter.setFont(font(11))
-            self._paint_legend(painter)
+            paint_legend(painter, self._legend_rows, self.area, QColor(self.theme.muted))
             self.paint_over(painter)
             if self._message or self._stale:
                 paint_veil(painter, self.area, self.theme, self._message)
-
-    def _paint_legend(self, painter: QPainter) -> None:
-        metrics, width = QFontMetrics(font(11)), int(self.area.width())
-        room = max(30, (width - 30) // max(1, len(self._legend)) - 34)
-        fits = sum(metrics.horizontalAdvance(text) + 34 for text, _, _ in self._legend) < width - 30
-        right, middle = width - 26.0, _LEGEND_HEIGHT / 2 + 1
-        for text, colour, mark in reversed(self._legend):
-            shown = text if fits else metrics.elidedText(text, Qt.TextElideMode.ElideRight, room)
-            right -= metrics.horizontalAdvance(shown)
-            painter.setPen(QColor(self.theme.muted))
-            painter.drawText(QPointF(right, middle + 4), shown)
-            pen = QPen(colour, {"band": 10, "dots": 6}.get(mark, 2))
-            pen.setCapStyle(Qt.PenCapStyle.RoundCap if mark == "dots" else Qt.PenCapStyle.FlatCap)
-            pen.setStyle(Qt.PenStyle.DotLine if mark == "dashed" else Qt.PenStyle.SolidLine)
-            painter.setPen(pen)
-            start, end = (9.1, 9) if mark == "dots" else (21, 5)
-            painter.drawLine(QPointF(right - start, middle), QPointF(right - end, middle))
-            right -= 34
 
 
 def paint_veil(painter: QPainter, area: QRectF, theme: Theme, message: str = "") -> None:

@@ -300,7 +300,8 @@ def greedy_fails(it):
 @check("fifty-items")
 def fifty_items(it):
     (bonus,) = {int(item.value) - int(item.weight) for item in it.model.items}
-    yield f"2^{len(it.model.items)} choices"
+    assert len(it.model.items) == 50
+    yield "2⁵⁰ choices"
     yield f"its weight plus {bonus}"
     annealed, walked = it.run(1_000_000), it.run(1_000_000, "--sampler walk")
     assert walked["best_value"] < annealed["best_value"] == annealed["optimum"]
