@@ -2,9 +2,10 @@
 
 import csv
 import io
+import math
 
 from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractItemDelegate,
     QApplication,
@@ -20,6 +21,7 @@ from lilyhop.gui.widgets.basic import label
 from lilyhop.gui.widgets.table_cells import CellPainter, Cells
 
 _MOST_COPIED_CELLS = 200_000
+_PADDING, _SPARE_PADDING = 24, 7
 
 
 class TableView(QTableView):
@@ -30,6 +32,8 @@ class TableView(QTableView):
         super().__init__()
         self._least_width, self._px, self.row_height = theme.px(least_width), theme.px, theme.px(28)
         self._cells = Cells(self, theme)
+        self._widths: list[int] = []
+        self._cut = 0
         self._corner = label(role="muted")
         self._corner.setParent(self)
         # Columns are measured before the style sheet has reached a new table.
@@ -61,7 +65,7 @@ class TableView(QTableView):
     def full_width(self) -> int:
         names = self.verticalHeader()
         names_width = 0 if names.isHidden() else max(names.minimumWidth(), names.sizeHint().width())
-        return self.horizontalHeader().length() + names_width
+        return sum(self._widths) + names_width
 
     def show_table(self, table: Table) -> None:
         self._cells.replace(table)
@@ -70,10 +74,29 @@ class TableView(QTableView):
         self.verticalHeader().setMinimumWidth(self._corner.width() + 16)
         width_of = self.fontMetrics().horizontalAdvance
         sampled = range(min(table.rows, max(2, 600 // max(1, len(table.columns)))))
-        for place, column in enumerate(table.columns):
+        self._widths = []
+        for column in table.columns:
             widest = max((width_of(column.cell(row).text) for row in sampled), default=0)
             widest = max(widest, min(width_of(column.title), self._px(150)))
-            self.setColumnWidth(place, max(self._least_width, widest + self._px(24)))
+            self._widths.append(max(self._least_width, widest + self._px(_PADDING)))
+        self._fit_columns()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        # Otherwise a column keeps the width that it was dragged to.
+        if self._cut != self._padding_to_cut():
+            self._fit_columns()
+        super().resizeEvent(event)
+
+    def _fit_columns(self) -> None:
+        self._cut = self._padding_to_cut()
+        for place, width in enumerate(self._widths):
+            self.setColumnWidth(place, width - self._cut)
+
+    def _padding_to_cut(self) -> int:
+        """Columns give up some padding if that saves scrolling."""
+        excess = max(0, sum(self._widths) - self.viewport().width())
+        cut = math.ceil(excess / max(1, len(self._widths)))
+        return cut if cut <= self._px(_SPARE_PADDING) else 0
 
     def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
         super().closeEditor(editor, hint)

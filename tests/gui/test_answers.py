@@ -203,3 +203,16 @@ def test_a_small_window_does_not_cut_the_main_table_short(start):
     user.until(
         lambda: user.window.width() == 1280 and panel.widget.exhibits[0].horizontalScrollBar().maximum() == 0
     )
+
+
+def test_a_table_that_nearly_fits_is_squeezed_and_a_dragged_column_stays(start):
+    user = start("restaurant")
+    user.until_shown()
+    table = user.workspace.matrix.matrix
+    table.setFixedWidth(table.full_width - 10)
+    user.qtbot.wait(50)
+    assert table.horizontalScrollBar().maximum() == 0
+    table.setColumnWidth(0, 200)
+    table.setFixedHeight(table.height() - 20)
+    user.qtbot.wait(50)
+    assert table.columnWidth(0) == 200
