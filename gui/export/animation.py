@@ -98,9 +98,7 @@ def _gif(document: Document, film: Film, progress: Progress) -> bytes:
         pictures.append(_in_colours(_picture(shot, page, film.theme), palette, film.theme))
         progress(0.7 + 0.25 * len(pictures) / len(shots))
     file, durations = io.BytesIO(), [shot.frame.milliseconds for shot in shots]
-    pictures[0].save(
-        file, "GIF", save_all=True, append_images=pictures[1:], duration=durations, loop=0, optimize=False
-    )
+    pictures[0].save(file, "GIF", save_all=True, append_images=pictures[1:], duration=durations, loop=0)
     return file.getvalue()
 
 
@@ -171,7 +169,8 @@ def _palette(samples: Sequence["Image"], theme: Theme) -> "Image":
     strip = strip.resize(
         (min(width, _PALETTE_SIDE), min(strip.height, 2 * _PALETTE_SIDE)), Image.Resampling.NEAREST
     )
-    return strip.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=1)
+    # The last colour is left free for pixels that a frame does not change, which makes the file far smaller.
+    return strip.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=1)
 
 
 def _in_colours(picture: "Image", palette: "Image", theme: Theme) -> "Image":
