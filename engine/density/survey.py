@@ -105,13 +105,24 @@ def check_convergence(target: Target, sweeps: list[Sweep]) -> None:
         or np.any(each.weights * each.is_blurred > 1e-3)
     ]
     if distant or np.abs(point).max() > 1e12:
-        name = target.names[distant[0].outer if distant else int(np.argmax(np.abs(point)))]
+        name = target.names[_to_blame(target, point, distant)]
         reason = (
             f"it does not fall fast enough as {name} goes far out. Check the signs, or give {name} bounds"
         )
     else:
         reason = f"it rises too sharply near {target.point_text(np.round(point, 12))}"
     raise InputError(f"The density cannot be normalised, because its integral is not finite: {reason}.")
+
+
+def _to_blame(target: Target, top: Floats, distant: list[Sweep]) -> int:
+    """Beside a vast log density, rounding makes it look flat along the other variable too."""
+    trials = np.tile(top[:, None], 1 + target.dimensions)
+    for axis, bounds in enumerate(target.bounds[: target.dimensions]):
+        trials[axis, 1 + axis] = np.clip(0.5, *bounds)
+    at_top, *brought_in = target.log_density(*trials)
+    if at_top > 1e15:
+        return int(np.argmin(brought_in))
+    return distant[0].outer if distant else int(np.argmax(np.abs(top)))
 
 
 def _search_axes(target: Target, effort: Effort, marks: Floats) -> tuple[Axis, ...]:

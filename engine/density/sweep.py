@@ -205,7 +205,9 @@ def _lines_diverge(first_look: Sweep) -> bool:
 
 
 def _heights(logs: Floats) -> Floats:
-    heights: Floats = np.exp(np.maximum(logs - logs.max(), -700)) * (logs - logs.max() > -700)
+    # Halved, since logs may lie at both ends of the floats.
+    half_falls = logs / 2 - logs.max() / 2
+    heights: Floats = np.exp(2 * np.maximum(half_falls, -350)) * (half_falls > -350)
     return heights
 
 
