@@ -43,6 +43,7 @@ def _rules(theme: Theme) -> str:
     QPushButton, QToolButton, QComboBox {{
         background: {t.card}; border: 1px solid {t.border}; border-radius: 6px; padding: 6px 12px;
     }}
+    QFileDialog QToolButton {{ padding: 2px; }}
     QPushButton:hover, QToolButton:hover, QComboBox:hover {{ background: {hover}; }}
     QPushButton:focus, QComboBox:focus, QPushButton:checked {{ border-color: {t.accent}; }}
     QPushButton:checked {{ background: {hover}; }}

@@ -28,6 +28,8 @@ class Workspace(QWidget):
         super().__init__()
         self.opened = opened
         self.theme = theme
+        # Whether it may bring up the tab that suits the first answers.
+        self.chooses_tabs = True
         # The actions that this workspace offers, by their keys in the table of actions.
         self.commands: dict[str, Callable[[], object]] = {}
 

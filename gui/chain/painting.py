@@ -20,7 +20,7 @@ _CENTRED = Qt.AlignmentFlag.AlignCenter
 _ROUND_CAP = Qt.PenCapStyle.RoundCap
 _LEAST_ZOOM_FOR_LABELS, _LEAST_ZOOM_FOR_MANY_LABELS = 0.42, 0.56
 _LEAST_ZOOM_OF_LIT_LABELS = 0.75
-_MOST_LABEL_GROWTH = 1.3
+_MOST_LABEL_GROWTH, _HEAD = 1.3, 14
 
 
 def point(at: complex) -> QPointF:
@@ -36,6 +36,13 @@ def path_of(curve: Curve, shorten: float = 0) -> QPainterPath:
     back = shorten * curve.heading
     path.cubicTo(point(curve.leaving), point(curve.arriving - back / 2), point(curve.end - back))
     return path
+
+
+def _room_to_grow(edge: Edge) -> float:
+    """How much a label can be magnified before it covers the arrow's head."""
+    away, size = edge.curve.end - edge.label_at, edge.label_size
+    across, down = 2 * (abs(away.real) - _HEAD) / size.real, 2 * (abs(away.imag) - _HEAD) / size.imag
+    return min(max(across, down), _MOST_LABEL_GROWTH)
 
 
 @dataclass
@@ -143,7 +150,7 @@ class DrawingPainter:
 
     def _label(self, edge: Edge, lit: bool) -> None:
         theme, area = self.theme, box(0, edge.label_size)
-        scale = min(max(1, self._wanted_size), _MOST_LABEL_GROWTH) if theme.presenting else 1
+        scale = max(1, min(self._wanted_size, _room_to_grow(edge))) if theme.presenting else 1
         if lit:
             scale = max(scale, _LEAST_ZOOM_OF_LIT_LABELS * self._wanted_size)
         self.painter.save()

@@ -39,7 +39,6 @@ class ChainWorkspace(Workspace):
         self._dynamics: object = None
         self._failure: Exception | None = None
         self._scene: Scene | None = None
-        self._first_answers = True
         self._working_out = Latest(self)
         self.stage = Stage(opened, theme)
         self.matrix = MatrixPanel(opened, theme)
@@ -130,12 +129,12 @@ class ChainWorkspace(Workspace):
         self.answers = answers
         self._show_answers()
         absorbs = answers.overview and answers.overview.structure.is_absorbing_chain
-        if self._first_answers and absorbs and not self.opened.hides_answers:
+        if self.chooses_tabs and absorbs and not self.opened.hides_answers:
             self.plots.bring_up("steps")
-        self._first_answers = False
+        self.chooses_tabs = False
 
     def _failed(self, error: Exception) -> None:
-        self._failure, self._first_answers = error, False
+        self._failure, self.chooses_tabs = error, False
         self._show_answers()
 
     def _show_answers(self) -> None:

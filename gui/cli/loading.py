@@ -17,7 +17,7 @@ from lilyhop.gui.cli.printing import progress_bar
 
 def load(source: str | None, options: Options) -> tuple[Document, tuple[str, ...]]:
     """The document, and the notes on how it was read."""
-    document, notes = (None, ()) if source is None else _open(source, options)
+    document, notes = (None, ()) if source is None else open_unchanged(source, options)
     if document is None and not given(options, ("density", "log_density")):
         raise InputError(
             "Name a file or an example, or give --density or --log-density. See lilyhop examples."
@@ -27,7 +27,8 @@ def load(source: str | None, options: Options) -> tuple[Document, tuple[str, ...
     return replace(document, run=replace(run, stop_at=options["steps"] or run.stop_at)), notes
 
 
-def _open(source: str, options: Options) -> tuple[Document, tuple[str, ...]]:
+def open_unchanged(source: str, options: Options) -> tuple[Document, tuple[str, ...]]:
+    """As it was saved, finished or not."""
     path = Path(source)
     if not os.path.isfile(path) and (example := find_example(source)):  # noqa: PTH113
         _refuse(options, READING_NAMES, f"is for a file, and {source} is an example")

@@ -16,7 +16,7 @@ from lilyhop.engine.report import Report
 from lilyhop.engine.run.pacing import FULL_SPEED
 from lilyhop.gui.cli import work
 from lilyhop.gui.cli.exporting import export
-from lilyhop.gui.cli.loading import load, protect_inputs
+from lilyhop.gui.cli.loading import load, open_unchanged, protect_inputs
 from lilyhop.gui.cli.options import FILE, Options, given, model_options, output_options, thin_option
 from lilyhop.gui.cli.printing import print_results, print_table
 from lilyhop.gui.cli.qt import require_display, start_qt
@@ -45,7 +45,9 @@ def window(source: str | None, play: bool, speed: str | None, **options: Any) ->
     # Options make it a different document, which Save must not write over the file.
     path = Path(source) if source and Path(source).is_file() and not changed else None
     window_reads = path.suffix.lower() != SUFFIX if path else not (source or changed)
-    document, notes = (None, ()) if window_reads else load(source, options)
+    document, notes = (
+        (None, ()) if window_reads else open_unchanged(str(path), options) if path else load(source, options)
+    )
     application = start_qt()
     from lilyhop.gui.application import open_window
 

@@ -56,7 +56,9 @@ class Browser(QDialog):
         self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._scroll.setFixedWidth(_COLUMNS * (_TILE.width() + 8) + 12)
         self.chosen = self.tiles[0]
-        self._preview = _Preview(theme)
+        # A search moves the tiles only once Qt has laid them out again.
+        self._scroll.verticalScrollBar().rangeChanged.connect(self._reveal_chosen)
+        self._preview = _Preview(theme, hides_answers)
         self.title, self.note = label(role="title", wrap=True), label(wrap=True)
         self._open = button("Open", self.accept, "primary")
         self._open.setDefault(True)
@@ -97,7 +99,7 @@ class Browser(QDialog):
         grid = QGridLayout()
         grid.setSpacing(8)
         grid.setColumnStretch(_COLUMNS, 1)
-        tiles = [Tile(name, example, theme) for name, example in named.items()]
+        tiles = [Tile(name, example, theme, self._hides_answers) for name, example in named.items()]
         section = frame(column(label(title, "heading"), grid))
         for tile in tiles:
             tile.setParent(section)
@@ -128,12 +130,15 @@ class Browser(QDialog):
         self.chosen.setChecked(False)
         self.chosen = tile
         tile.setChecked(True)
-        self._scroll.ensureWidgetVisible(tile, 0, 36)
+        self._reveal_chosen()
         self.title.setText(tile.example.title)
         note = f"{HIDDEN}, and so are the notes." if self._hides_answers else tile.example.note
         self.note.setText(note.replace("\n", "\n\n"))
         self._preview.name = tile.name
         self._preview.update()
+
+    def _reveal_chosen(self) -> None:
+        self._scroll.ensureWidgetVisible(self.chosen, 0, 36)
 
     def _draw_next(self) -> None:
         """Samplers last, since they may have to compile; and else the chosen one, then those in view."""
@@ -165,11 +170,11 @@ class Tile(QAbstractButton):
     focused = Signal()
     opened = Signal()
 
-    def __init__(self, name: str, example: Document, theme: Theme) -> None:
+    def __init__(self, name: str, example: Document, theme: Theme, hides_answers: bool) -> None:
         super().__init__(checkable=True, text=example.title)
-        self.name, self.example, self._theme = name, example, theme
+        self.name, self.example, self._theme, self._hides_answers = name, example, theme, hides_answers
         self.words = f"{name} {example.title} {example.note}".casefold()
-        self.setAccessibleDescription(example.note)
+        self.setAccessibleDescription("" if hides_answers else example.note)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setFixedSize(_TILE)
@@ -202,24 +207,25 @@ class Tile(QAbstractButton):
             painter.setFont(font(12, bold=self.isChecked()))
             caption = area.adjusted(6, area.height() - 38, -6, -2)
             painter.drawText(caption, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, self.text())
-            _paint_picture(painter, area.adjusted(9, 9, -9, -39), theme, self.name)
+            _paint_picture(painter, area.adjusted(9, 9, -9, -39), theme, self.name, self._hides_answers)
 
 
 class _Preview(QWidget):
-    def __init__(self, theme: Theme) -> None:
+    def __init__(self, theme: Theme, hides_answers: bool) -> None:
         super().__init__()
-        self.name, self._theme = "", theme
+        self.name, self._theme, self._hides_answers = "", theme, hides_answers
         self.setFixedHeight(230)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            _paint_picture(painter, QRectF(self.rect()).adjusted(4, 6, -4, -6), self._theme, self.name)
+            area = QRectF(self.rect()).adjusted(4, 6, -4, -6)
+            _paint_picture(painter, area, self._theme, self.name, self._hides_answers)
 
 
-def _paint_picture(painter: QPainter, area: QRectF, theme: Theme, name: str) -> None:
+def _paint_picture(painter: QPainter, area: QRectF, theme: Theme, name: str, hides_answers: bool) -> None:
     if paint := _thumbnails.get(name):
-        paint(painter, area, theme)
+        paint(painter, area, theme, hides_answers)
     else:
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(QColor(theme.well))

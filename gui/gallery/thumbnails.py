@@ -14,7 +14,8 @@ from lilyhop.gui.chain.painting import DrawingPainter, point
 from lilyhop.gui.knapsack.sacks import SackPainter
 from lilyhop.gui.theme import Theme
 
-Paint = Callable[[QPainter, QRectF, Theme], None]
+# The last argument hides the exact answers.
+Paint = Callable[[QPainter, QRectF, Theme, bool], None]
 
 
 def thumbnail(document: Document) -> Paint:
@@ -28,7 +29,7 @@ def thumbnail(document: Document) -> Paint:
             return partial(_paint_sacks, sacks)
 
 
-def _paint_chain(drawing: Drawing, painter: QPainter, area: QRectF, theme: Theme) -> None:
+def _paint_chain(drawing: Drawing, painter: QPainter, area: QRectF, theme: Theme, _: bool) -> None:
     low, high = drawing.bounds
     zoom = min(area.width() / (high - low).real, area.height() / (high - low).imag)
     painter.translate(area.center())
@@ -37,15 +38,18 @@ def _paint_chain(drawing: Drawing, painter: QPainter, area: QRectF, theme: Theme
     DrawingPainter(painter, theme, zoom).paint(drawing)
 
 
-def _paint_sacks(sacks: SackSketch, painter: QPainter, area: QRectF, theme: Theme) -> None:
+def _paint_sacks(sacks: SackSketch, painter: QPainter, area: QRectF, theme: Theme, hidden: bool) -> None:
     width = min(area.width() / 2 - 14, area.height() * 0.62)
     for place, choice in enumerate(sacks.choices):
         left = area.center().x() + (-width - 8, 8)[place]
         sack = QRectF(left, area.top() + 6, width, area.height() - 10)
-        SackPainter(painter, theme, sacks.problem).paint_sack(sack, choice.taken.astype(float))
+        presence = (choice.taken & (place == 0 or not hidden)).astype(float)
+        SackPainter(painter, theme, sacks.problem).paint_sack(sack, presence)
 
 
-def _paint_density(density: DensitySketch, painter: QPainter, area: QRectF, theme: Theme) -> None:
+def _paint_density(
+    density: DensitySketch, painter: QPainter, area: QRectF, theme: Theme, hidden: bool
+) -> None:
     (left, right), (bottom, top) = density.box
     width = area.width() if density.is_curve else min(area.width(), area.height() * density.aspect)
     place = QTransform.fromTranslate(area.center().x() - width / 2, area.bottom())
@@ -56,7 +60,7 @@ def _paint_density(density: DensitySketch, painter: QPainter, area: QRectF, them
 
     painter.setClipRect(area.adjusted(-2, -2, 2, 2), Qt.ClipOperation.IntersectClip)
     painter.setPen(QPen(theme.tint(theme.accent, 0.55), 0.8))
-    for depth, loops in enumerate(density.outlines):
+    for depth, loops in enumerate(() if hidden else density.outlines):
         path = QPainterPath()
         for loop in loops:
             path.addPolygon(polygon(loop))

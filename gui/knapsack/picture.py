@@ -25,7 +25,7 @@ class SackPicture(QWidget):
         self._message = ""
         self._began = self._seconds = 0.0
         self.through = 1.0  # how much of the last step has been shown
-        self.setMinimumSize(theme.px(300), 260)
+        self.setMinimumSize(theme.px(300), 220)
         self.setAccessibleName("The sacks")
 
     def show_scene(self, scene: Scene, *, explained: bool = False, seconds: float = 0) -> None:

@@ -1,6 +1,6 @@
 """The panels that a workspace is made of."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Literal
 
 from PySide6.QtCore import Qt
@@ -59,6 +59,16 @@ class TabbedCard(QFrame):
         name, self._name = self._name, ""
         self.tabs.setCurrentWidget(page)
         self._name = name
+
+    @property
+    def title_in_view(self) -> str:
+        return self._titles[self.tabs.currentIndex()]
+
+    def bring_up_one_of(self, titles: Collection[str]) -> None:
+        for place, title in enumerate(self._titles):
+            if title in titles and self.tabs.isTabVisible(place) and (page := self.tabs.widget(place)):
+                self.bring_up(page)
+                return
 
     def offer(self, page: QWidget, offered: bool) -> None:
         place, entries = self.tabs.indexOf(page), self._list.view()

@@ -54,7 +54,7 @@ class Appearance(QObject):
         """The window's place when it is not presenting."""
         return self._usual_geometry if self.presenting else self._window.saveGeometry()
 
-    def apply(self) -> None:
+    def apply(self, *, afresh: bool = False) -> None:
         window, theme = self._window, self.workspace_theme
         QApplication.setPalette(theme.palette())
         window.setStyleSheet(style_sheet(window.theme))
@@ -63,7 +63,7 @@ class Appearance(QObject):
         window.menuBar().setHidden(self.presenting)
         window.run_bar.suit(theme)
         for tab in window.all_tabs:
-            tab.rebuild(theme)
+            tab.rebuild(theme, afresh=afresh)
         self._show_switches()
 
     def leave(self) -> None:
@@ -96,11 +96,11 @@ class Appearance(QObject):
 
     def _reset_layout(self) -> None:
         layout_memory.forget()
-        self._rebuild()
+        self._rebuild(afresh=True)
 
-    def _rebuild(self) -> None:
+    def _rebuild(self, *, afresh: bool = False) -> None:
         finish_typing()
-        self.apply()
+        self.apply(afresh=afresh)
         self._window.menu_actions.refresh()
         self._window.tab.setFocus()
 

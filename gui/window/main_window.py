@@ -56,6 +56,9 @@ class MainWindow(QMainWindow):
         self.appearance = Appearance(self)
         self.appearance.apply()
         self.setAcceptDrops(True)
+        # Notices squeeze the workspace, and do not push the window off a small screen.
+        self.tabs.setMinimumHeight(240)
+        self.setMinimumHeight(560)
         self.resize(1440, 900)
         self.frames = QTimer(self, timerType=Qt.TimerType.PreciseTimer)
         self.frames.timeout.connect(self._show_frame)
@@ -159,6 +162,9 @@ class MainWindow(QMainWindow):
         ):
             event.accept()
             return True
+        # With the keyboard nowhere, Qt would give it to the first button.
+        if event.type() == QEvent.Type.WindowActivate and not self.focusWidget() and self.tabs.count():
+            self.tab.setFocus()
         return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -178,6 +184,7 @@ class MainWindow(QMainWindow):
                 self.filing.open_path(Path(url.toLocalFile()))
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        in_view = self.opened  # before a question brings up another
         if not all(self.filing.may_discard(tab) for tab in self.all_tabs):
             event.ignore()
             return
@@ -185,6 +192,6 @@ class MainWindow(QMainWindow):
         self.work.abandon()
         for tab in self.all_tabs:
             tab.shut()
-        QSettings().setValue("last_document", str(self.opened.path or ""))
+        QSettings().setValue("last_document", str(in_view.path or ""))
         QSettings().setValue("geometry", self.appearance.usual_geometry)
         self.closed.emit()

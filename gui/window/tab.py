@@ -8,6 +8,7 @@ from lilyhop.gui.kinds import workspace_for
 from lilyhop.gui.open_document import OpenDocument
 from lilyhop.gui.theme import Theme
 from lilyhop.gui.widgets.basic import GAP, column
+from lilyhop.gui.widgets.cards import TabbedCard
 
 
 class Tab(QWidget):
@@ -21,11 +22,20 @@ class Tab(QWidget):
         self._build(theme)
         opened.changed.connect(self._show_document)
 
-    def rebuild(self, theme: Theme) -> None:
+    def rebuild(self, theme: Theme, *, afresh: bool = False) -> None:
+        """The panels that were in view stay in view, unless it is `afresh`."""
+        old = self.workspace
+        in_view = [card.title_in_view for card in old.findChildren(TabbedCard)]
         self._drop_answers()
-        self.workspace.hide()
-        self.workspace.deleteLater()
+        old.hide()
+        old.deleteLater()
         self._build(theme)
+        if not afresh:
+            self.workspace.chooses_tabs = False
+            for card in self.workspace.findChildren(TabbedCard):
+                card.bring_up_one_of(in_view)
+            if theme.presenting and old.theme.presenting:
+                self.workspace.controls.setHidden(old.controls.isHidden())
 
     def hide_answers(self, hidden: bool) -> None:
         self.opened.hides_answers = hidden

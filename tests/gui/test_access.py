@@ -150,3 +150,19 @@ def test_a_chain_is_built_and_edited_with_no_mouse(start):
     user.press("Ctrl+K")
     user.choose(QApplication.activePopupWidget(), "Start here")
     assert [state for state, _ in user.model.start] == [drawer.id("Rain")]
+
+
+@pytest.mark.parametrize("example", ["frog", "banana", "greedy-fails"])
+def test_space_plays_after_typing_and_then_a_dialog(start, example):
+    user = start(example)
+    user.fill(user.window.step_bar.burn_in, "10")
+
+    def look_and_leave(dialog):
+        dialog.activateWindow()
+        user.until(dialog.isActiveWindow)
+        dialog.reject()
+
+    user.answering(look_and_leave, by=lambda: user.window.menu_actions.run("about"))
+    assert not isinstance(QApplication.focusWidget(), QAbstractButton)
+    user.press("Space")
+    assert user.status.playing

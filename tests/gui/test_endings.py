@@ -1,9 +1,12 @@
 """A fault leaves the document editable, and closing waits for no work."""
 
 import pytest
-from PySide6.QtWidgets import QLabel
+from PySide6.QtCore import QSettings
+from PySide6.QtWidgets import QLabel, QMessageBox
 from real_window import real_window
 
+from lilyhop.engine.density.model import Density
+from lilyhop.engine.files.document import new_document, save_document
 from lilyhop.engine.run.pacing import Batches
 
 COMPILING = """
@@ -80,3 +83,18 @@ def test_an_error_in_the_engine_is_told_and_an_edit_starts_a_new_run(start, monk
     user.press("Ctrl+Shift+R")
     user.until(lambda: user.status.snapshot)
     assert user.window.opened.modified
+
+
+def test_a_half_typed_formula_opens_from_the_command_line(tmp_path):
+    save_document(new_document(Density("-x^2 + sin(")), path := tmp_path / "half.lilyhop")
+    script = "print(window.opened.document.model.formula, flush=True)\nwindow.close()"
+    with real_window(tmp_path, script, str(path)) as process:
+        assert ended(process)[0].strip() == "-x^2 + sin("
+
+
+def test_the_document_in_view_is_remembered_though_another_is_asked_about(start, tmp_path):
+    user = start("frog")
+    user.window.opened.edit_run("Seed", seed=5)
+    user.window.add_document(new_document(Density("-x^2")), tmp_path / "in view.lilyhop")
+    user.answering(lambda box: box.button(QMessageBox.StandardButton.Discard).click(), by=user.window.close)
+    assert QSettings().value("last_document") == str(tmp_path / "in view.lilyhop")

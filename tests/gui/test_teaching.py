@@ -2,12 +2,16 @@
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, QSize
+from PySide6.QtCore import QPoint, QRectF, QSize
+from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QScrollArea, QSplitter, QWidget
 
+from lilyhop.engine.files.examples import examples
 from lilyhop.engine.plots import Bars
 from lilyhop.gui.export.figure import numbers_behind, shown_in
+from lilyhop.gui.gallery.thumbnails import thumbnail
 from lilyhop.gui.plots.plot import Plot
+from lilyhop.gui.theme import LIGHT
 from lilyhop.gui.widgets.basic import OneLine
 from lilyhop.gui.widgets.table import TableView
 from lilyhop.gui.window import appearance
@@ -170,3 +174,37 @@ def test_dividers_and_tabs_are_found_as_they_were_left_until_they_are_reset(star
     later.window.menu_actions.run("reset_layout")
     assert width(later) == pytest.approx(usual, abs=2)
     assert later.workspace.matrix.isVisible()
+
+
+def test_the_plot_in_view_stays_through_a_presentation_and_a_change_of_theme(start):
+    user = start("gamblers-ruin")
+    user.until_shown()
+    user.open_tab("Where walkers are now")
+    for keys in ("F5", "F6", "Ctrl+Shift+D", "F5"):
+        user.press(keys)
+        user.until_shown()
+        assert user.workspace.plots.pages["walkers"].plot.isVisible()
+        assert user.workspace.controls.isVisible() == (keys != "F5" or not user.workspace.theme.presenting)
+
+
+@pytest.mark.parametrize("example", ["greedy-fails", "coin", "missed-mode"])
+def test_a_thumbnail_leaves_out_hidden_answers(application, example):
+    def marked_pixels(hidden):
+        image = QImage(160, 100, QImage.Format.Format_Grayscale8)
+        image.fill("white")
+        with QPainter(image) as painter:
+            thumbnail(examples()[example])(painter, QRectF(image.rect()), LIGHT, hidden)
+        return np.count_nonzero(np.asarray(image.constBits()) < 240)  # darker than an empty sack
+
+    assert 0 < marked_pixels(True) < 0.7 * marked_pixels(False)
+
+
+def test_notices_do_not_push_the_window_off_a_small_screen(start):
+    user = start("fifty-items")
+    user.window.resize(1280, 690)
+    user.window.filing.new_chain()
+    for notice in (user.window.offer, user.window.notice):
+        notice.tell("info", "A headline", "and\nthree\nlines")
+    user.until(user.window.notice.isVisible)
+    user.qtbot.wait(100)
+    assert user.window.height() == 690
