@@ -54,8 +54,7 @@ def _is_stop(widget: QWidget) -> bool:
 def _in_reading_order(part: QWidget | QLayout | None) -> Iterator[QWidget]:
     inside: list[QWidget | QLayout | None] = []
     if isinstance(part, QLayout):
-        items = filter(None, map(part.itemAt, range(part.count())))
-        inside = [item.widget() or item.layout() for item in items]
+        inside = [*_laid_out_by(part)]
     elif isinstance(part, QTabWidget):
         inside = [part.tabBar(), part.currentWidget()]
     elif isinstance(part, QSplitter):
@@ -65,6 +64,14 @@ def _in_reading_order(part: QWidget | QLayout | None) -> Iterator[QWidget]:
         inside = [part.widget() if isinstance(part, QScrollArea) else part.layout()]
     for each in inside:
         yield from _in_reading_order(each)
+
+
+def _laid_out_by(layout: QLayout) -> list[QWidget | QLayout]:
+    """Not through `itemAt`, whose result outlives the item that Qt deletes, and later crashes PySide."""
+    owner = layout.parentWidget()
+    near = (*layout.children(), *(owner.children() if owner else ()))
+    places = {layout.indexOf(each): each for each in near if isinstance(each, QWidget | QLayout)}
+    return [places[place] for place in sorted(places) if place >= 0]
 
 
 class _Ring(QWidget):

@@ -3,6 +3,8 @@
 import os
 
 import numpy as np
+import shiboken6
+from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -11,6 +13,7 @@ from PySide6.QtWidgets import (
     QComboBox,
     QGraphicsView,
     QLabel,
+    QLayout,
     QLineEdit,
     QPlainTextEdit,
     QSlider,
@@ -18,6 +21,7 @@ from PySide6.QtWidgets import (
     QTabBar,
     QTableView,
     QWidget,
+    QWidgetItem,
 )
 from user import SHIFT
 
@@ -202,6 +206,22 @@ def dismiss_dialogs(window):
         window.activateWindow()
 
 
+def dangling_layout_items():
+    """PySide would hand one out in place of whatever is next made at its address, and then crash."""
+    wrappers = shiboken6.getAllValidWrappers()
+    layouts = [each for each in wrappers if isinstance(each, QLayout)]
+    alive = {id(layout.itemAt(place)) for layout in layouts for place in range(layout.count())}
+    return [each for each in wrappers if isinstance(each, QWidgetItem) and id(each) not in alive]
+
+
+def test_tab_leaves_nothing_dangling_when_the_workspace_is_rebuilt(start):
+    user = start("banana")
+    user.press("Tab")
+    user.press("Ctrl+Shift+D")
+    user.qtbot.wait(100)
+    assert len(dangling_layout_items()) == 0
+
+
 def test_rough_use_breaks_nothing_and_the_run_stays_the_documents(start):
     seed, actions = map(int, os.environ.get("LILYHOP_MONKEY", "0:400").split(":"))
     user = start("restaurant")
@@ -210,6 +230,7 @@ def test_rough_use_breaks_nothing_and_the_run_stays_the_documents(start):
     doorman = QTimer(user.window, interval=15)
     doorman.timeout.connect(lambda: dismiss_dialogs(user.window))
     doorman.start()
+    collector = GarbageCollector(interval=1.0)
     for action in range(actions):
         monkey.pick(monkey.moves)()
         user.qtbot.wait(int(monkey.random.integers(25)))
@@ -221,3 +242,5 @@ def test_rough_use_breaks_nothing_and_the_run_stays_the_documents(start):
             for part in {"visits", "points"} & set(dir(snapshot)):
                 assert np.array_equal(getattr(replay.snapshot(), part), getattr(snapshot, part))
     doorman.stop()
+    collector.timer.stop()
+    assert len(dangling_layout_items()) == 0
