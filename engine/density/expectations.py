@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import replace
-from functools import lru_cache
+from weakref import WeakKeyDictionary
 
 from lilyhop.engine.density.conditionals import SHARES
 from lilyhop.engine.density.expression import NEGATIVE_PART, POSITIVE_PART, UNDEFINED_PART
@@ -13,16 +13,21 @@ from lilyhop.engine.density.sweep import Sweep, sweep
 from lilyhop.engine.errors import NoAnswer
 from lilyhop.engine.formula.program import Template
 
+# A reference takes megabytes, and a slider makes many, so their answers must not keep them alive.
+_known: WeakKeyDictionary[Reference, dict[str, float | str]] = WeakKeyDictionary()
+
 
 def exact_expectation(reference: Reference, text: str) -> float:
     """Raises NoAnswer with the reason if there is none, and FormulaError if the text is no formula."""
-    answer = _expectation(reference, text)
+    known = _known.setdefault(reference, {})
+    if text not in known:
+        known[text] = _expectation(reference, text)
+    answer = known[text]
     if isinstance(answer, str):
         raise NoAnswer(f"The exact expectation of {text} {answer}.")
     return answer
 
 
-@lru_cache(maxsize=32)
 def _expectation(reference: Reference, text: str) -> float | str:
     target = reference.target
     guide = target.expression.estimate_guide(target.read_estimate(text))
