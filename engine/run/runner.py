@@ -12,7 +12,8 @@ from lilyhop.engine.run.wanted import Cancelled, only_while
 
 Build = Callable[[], Simulation[Snapshot]]
 
-_SECONDS_BETWEEN_SNAPSHOTS = 0.008
+# Less than a batch takes, so that every frame finds a new snapshot.
+_SECONDS_BETWEEN_SNAPSHOTS = 0.004
 
 
 @dataclass(frozen=True)

@@ -187,7 +187,7 @@ class Monkey:
     def another_example(self):
         window = self.user.window
         window.add_document(self.pick(list(examples().values())))
-        if window.tabs.count() > 2:
+        while window.tabs.count() > 2:
             window.close_tab(0)
         self.user.press("Space")
 
