@@ -6,26 +6,15 @@ Run it on an otherwise idle machine: .venv/bin/python tests/benchmarks/window.py
 import sys
 import time
 
-from msgspec.structs import replace
 from on_screen import Paintings, application, playing, wait
-from timing import million_steps_a_second
+from samplers import rate_with_no_window
 
 from lilyhop.engine.files.examples import examples
-from lilyhop.engine.run.job import no_progress
-from lilyhop.engine.run.pacing import run_to
-from lilyhop.engine.run.start import start_run
 from lilyhop.gui.knapsack.picture import SackPicture
 from lilyhop.gui.plots.plot import Plot
 
 CASES = ["restaurant:1", "restaurant:64", "banana:4", "banana:64", "fifty-items:4"]
 SECONDS = 6
-
-
-def rate_with_no_window(document):
-    simulation = start_run(replace(document, run=replace(document.run, stop_at=None)))
-    return million_steps_a_second(
-        lambda more: lambda: run_to(simulation, simulation.taken + more, no_progress), simulation.chains
-    )
 
 
 def measure(name, chains):
