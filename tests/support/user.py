@@ -5,7 +5,7 @@ import subprocess
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QPushButton, QTabWidget
+from PySide6.QtWidgets import QApplication, QFileDialog, QListView, QPushButton, QTabWidget
 
 from lilyhop.engine.chain.drawing.curves import RADIUS
 from lilyhop.gui.background import Latest
@@ -17,6 +17,13 @@ LEFT, NO_KEY, SHIFT = (
 )
 # Long enough for a first compilation on a busy machine.
 PATIENCE = 120_000
+
+
+def _choose_file(dialog, path):
+    """In one go, or the folder's listing could arrive and select the file that was suggested."""
+    dialog.findChild(QListView, "listView").clearSelection()
+    dialog.findChild(object, "fileNameEdit").setText(str(path))
+    dialog.accept()
 
 
 class User:
@@ -148,8 +155,7 @@ class User:
             if waiting and (dialog := QApplication.activeModalWidget()):
                 reply = waiting.pop(0)
                 if isinstance(dialog, QFileDialog):
-                    dialog.findChild(object, "fileNameEdit").setText(str(reply))
-                    QTimer.singleShot(0, dialog.accept)
+                    QTimer.singleShot(0, lambda: _choose_file(dialog, reply))
                 else:
                     reply(dialog)
 
