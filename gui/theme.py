@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
+from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QColor, QFont, QGuiApplication, QPalette
 
 TYPE_PIXELS = 13
@@ -37,6 +38,10 @@ class Theme:
 
     def px(self, pixels: float) -> int:
         return round(pixels * self.scale)
+
+    def area(self, size: QSize) -> QRectF:
+        """A widget in the units that it is laid out in, which a presentation magnifies."""
+        return QRectF(0, 0, size.width() / self.scale, size.height() / self.scale)
 
     def series(self, number: int | None) -> QColor:
         """The one colour of a state or a chain. None is ink."""

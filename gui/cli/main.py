@@ -44,10 +44,13 @@ def window(source: str | None, play: bool, speed: str | None, **options: Any) ->
     changed = given(options, tuple(options))
     # Options make it a different document, which Save must not write over the file.
     path = Path(source) if source and Path(source).is_file() and not changed else None
-    window_reads = path.suffix.lower() != SUFFIX if path else not (source or changed)
-    document, notes = (
-        (None, ()) if window_reads else open_unchanged(str(path), options) if path else load(source, options)
-    )
+    document: Document | None
+    if path and path.suffix.lower() == SUFFIX:
+        document, notes = open_unchanged(str(path), options)
+    elif not path and (source or changed):
+        document, notes = load(source, options)
+    else:
+        document, notes = None, ()  # the window reads a table itself, or reopens the last document
     application = start_qt()
     from lilyhop.gui.application import open_window
 

@@ -27,8 +27,8 @@ _SIDE_WIDTH = 340
 _thumbnails: dict[str, Paint] = {}
 
 
-def choose_example(window: "MainWindow", theme: Theme) -> Document | None:
-    browser = Browser(window, theme, hides_answers=window.hides_answers)
+def choose_example(window: "MainWindow") -> Document | None:
+    browser = Browser(window, window.theme, hides_answers=window.hides_answers)
     accepted = browser.exec()
     browser.drawing.cancel()
     browser.deleteLater()

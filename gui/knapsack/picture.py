@@ -64,8 +64,7 @@ class SackPicture(QWidget):
 
     @property
     def _area(self) -> QRectF:
-        """In the units that it is laid out in, which a presentation magnifies."""
-        return QRectF(0, 0, self.width() / self._theme.scale, self.height() / self._theme.scale)
+        return self._theme.area(self.size())
 
     def _in_pixels(self, place: QRectF) -> QRect:
         return QRectF(place.topLeft() * self._theme.scale, place.size() * self._theme.scale).toRect()

@@ -95,8 +95,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
 
     @property
     def area(self) -> QRectF:
-        """The whole plot in the units that it is laid out in, which a presentation magnifies."""
-        return QRectF(0, 0, self.width() / self.theme.scale, self.height() / self.theme.scale)
+        return self.theme.area(self.size())
 
     def updateMatrix(self, propagate: bool = True) -> None:
         # pyqtgraph calls this once before there is anything to lay out.

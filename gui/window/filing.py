@@ -123,7 +123,7 @@ class Filing:
         from lilyhop.gui.gallery.browser import choose_example
 
         finish_typing()
-        if example := choose_example(self._window, self._window.theme):
+        if example := choose_example(self._window):
             self._show(example)
 
     def _ask_and_open(self) -> None:

@@ -21,6 +21,10 @@ def only_arrows(matrix: Matrix, kept: Bools) -> Matrix:
     return csr_array((matrix.data[kept], matrix.indices[kept], starts), shape=matrix.shape)
 
 
+def without_loops(matrix: Matrix) -> Matrix:
+    return only_arrows(matrix, sources_of(matrix) != matrix.indices)
+
+
 def only_rows(matrix: Matrix, kept: Bools) -> Matrix:
     return matrix if kept.all() else only_arrows(matrix, np.repeat(kept, np.diff(matrix.indptr)))
 

@@ -11,7 +11,7 @@ from scipy.sparse.linalg import ArpackError, LinearOperator, eigs, eigsh, splu
 
 from lilyhop.engine.arrays import Floats
 from lilyhop.engine.chain.chain import Matrix
-from lilyhop.engine.chain.exact.graph import only_arrows, sources_of
+from lilyhop.engine.chain.exact.graph import sources_of, without_loops
 from lilyhop.engine.chain.exact.linear.iterative import uneven
 from lilyhop.engine.errors import NoAnswer
 
@@ -42,8 +42,7 @@ def leading_eigenvalues(block: Matrix, count: int, is_symmetric: bool) -> Comple
 def _if_narrow(block: Matrix, count: int, start: Floats) -> Floats | None:
     """A narrow chain mixes slowly, so its leading eigenvalues crowd too closely for plain iteration."""
     # Without the loops, the search starts at an end of a line.
-    links = only_arrows(block, sources_of(block) != block.indices)
-    size, order = len(start), reverse_cuthill_mckee(links, symmetric_mode=True)
+    size, order = len(start), reverse_cuthill_mckee(without_loops(block), symmetric_mode=True)
     block = block[order][:, order]
     bandwidth = int(np.abs(sources_of(block) - block.indices).max())
     if bandwidth == 1:

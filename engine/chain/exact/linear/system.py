@@ -8,7 +8,7 @@ import numpy as np
 
 from lilyhop.engine.arrays import Bools, Floats
 from lilyhop.engine.chain.chain import Matrix
-from lilyhop.engine.chain.exact.graph import only_arrows, sources_of
+from lilyhop.engine.chain.exact.graph import without_loops
 from lilyhop.engine.chain.exact.linear.dense import DenseFactors
 from lilyhop.engine.chain.exact.linear.iterative import is_well_conditioned, iterate
 from lilyhop.engine.chain.exact.linear.ordering import Ordering
@@ -77,8 +77,7 @@ class System:
     @cached_property
     def _moves(self) -> Matrix:
         """Q without its diagonal, which no method reads."""
-        moves = self._matrix[self._states][:, self._states] * self._keep
-        return only_arrows(moves, sources_of(moves) != moves.indices)
+        return without_loops(self._matrix[self._states][:, self._states] * self._keep)
 
     @cached_property
     def _dense(self) -> DenseFactors:
